@@ -1,0 +1,52 @@
+import type { ICredentialType, Icon, INodeProperties } from 'n8n-workflow';
+
+export class FileLinksSftpApi implements ICredentialType {
+	name = 'fileLinksSftpApi';
+	displayName = 'File Links SFTP API';
+	icon: Icon = { light: 'file:fileLinks.svg', dark: 'file:fileLinks.dark.svg' };
+
+	properties: INodeProperties[] = [
+		{
+			displayName: 'Host',
+			name: 'host',
+			type: 'string',
+			default: '',
+			required: true,
+			placeholder: 'e.g. sftp.example.com',
+		},
+		{ displayName: 'Port', name: 'port', type: 'number', default: 22 },
+		{ displayName: 'User Name', name: 'username', type: 'string', default: '', required: true },
+		{
+			displayName: 'Password',
+			name: 'password',
+			type: 'string',
+			default: '',
+			typeOptions: { password: true },
+		},
+		{
+			displayName: 'Private Key',
+			name: 'privateKey',
+			type: 'string',
+			default: '',
+			typeOptions: { password: true },
+			description: 'In OpenSSH or PEM format',
+		},
+		{
+			displayName: 'Passphrase',
+			name: 'passphrase',
+			type: 'string',
+			default: '',
+			typeOptions: { password: true },
+			description: 'Only if the private key has one',
+		},
+		{
+			displayName: 'Host Key',
+			name: 'hostKey',
+			type: 'string',
+			default: '',
+			placeholder: 'e.g. SHA256:nThbg6kXUpJWGl7E1IGOCspRomTxdCARLviKw6E5SY8',
+			hint: "Leave it empty and save to see the server's fingerprint",
+			description: 'The fingerprint that the server must present before any sign-in is sent',
+		},
+	];
+}

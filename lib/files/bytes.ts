@@ -1,0 +1,90 @@
+import { PassThrough, Readable, pipeline, type Duplex } from 'node:stream';
+import { FileError } from '../errors';
+import { formatBytes } from '../wording';
+import type { Bytes } from './file';
+
+/** Takes chunks until `isEnough`, and gives them along with the whole sequence from its start. */
+export async function lookAhead<T>(
+	chunks: AsyncIterable<T>,
+	isEnough: (chunk: T) => boolean,
+): Promise<{ first: T[]; all: AsyncIterable<T> }> {
+	const iterator = chunks[Symbol.asyncIterator]();
+	const first: T[] = [];
+	for (let step = await iterator.next(); !step.done; step = await iterator.next()) {
+		first.push(step.value);
+		if (isEnough(step.value)) break;
+	}
+	async function* all(): AsyncIterable<T> {
+		try {
+			yield* first;
+			yield* { [Symbol.asyncIterator]: () => iterator };
+		} finally {
+			await iterator.return?.();
+		}
+	}
+	return { first, all: all() };
+}
+
+export async function peek(bytes: Bytes, length: number): Promise<{ head: Buffer; bytes: Bytes }> {
+	let seen = 0;
+	const { first, all } = await lookAhead(bytes, (chunk) => (seen += chunk.length) >= length);
+	return { head: Buffer.concat(first, Math.min(seen, length)), bytes: all };
+}
+
+export function asBuffer(chunk: Uint8Array): Buffer {
+	return Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+}
+
+/** A stream whose fault reaches its reader, and never the process. */
+export function toStream(bytes: Bytes): Readable {
+	return Readable.from(bytes, { objectMode: false }).on('error', () => {});
+}
+
+/** Passes bytes through a stream such as zlib's. Faults of the input arrive unchanged. */
+export async function* through(
+	bytes: Bytes,
+	transform: Duplex,
+	explain: (error: unknown) => FileError,
+): Bytes {
+	// A second stream, since zlib ends its output early at padding, before the input proved whole.
+	const output = pipeline(toStream(bytes), transform, new PassThrough(), () => {});
+	yield* explained(output, explain);
+}
+
+export async function* explained(bytes: Bytes, explain: (error: unknown) => FileError): Bytes {
+	try {
+		yield* bytes;
+	} catch (error) {
+		throw error instanceof FileError ? error : explain(error);
+	}
+}
+
+export async function* observed(bytes: Bytes, onBytes: (length: number) => void): Bytes {
+	for await (const chunk of bytes) {
+		onBytes(chunk.length);
+		yield chunk;
+	}
+}
+
+export function assertSizeWithin(size: number, maxBytes: number, subject = 'The file'): void {
+	if (size <= maxBytes) return;
+	throw new FileError(
+		`${subject} is larger than 'Max File Size' (${formatBytes(maxBytes)})`,
+		"Raise 'Max File Size' if you expect a file this large.",
+	);
+}
+
+/** Holds the bytes to the size that was announced for them. */
+export async function* ofExactSize(bytes: Bytes, size: number): Bytes {
+	let seen = 0;
+	for await (const chunk of bytes) {
+		if ((seen += chunk.length) > size) break;
+		yield chunk;
+	}
+	if (seen === size) return;
+	throw new FileError(
+		`The file did not arrive with its announced size of ${formatBytes(size)}`,
+		'It may have changed while it was read. Run again once it is complete.',
+		{},
+	);
+}

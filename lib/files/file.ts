@@ -1,0 +1,48 @@
+import type { Job } from '../job';
+
+/** Ends normally only if the whole file arrived. A chunk is never reused by its producer. */
+export type Bytes = AsyncIterable<Uint8Array>;
+
+export interface OpenFile {
+	/** A bare name that is safe to show and to save under. */
+	name: string;
+	size?: number;
+	contentType?: string;
+	bytes: Bytes;
+	/** Whoever opens, closes, whether or not the bytes were read. Never rejects. */
+	close(): Promise<void>;
+}
+
+/** Lazy: a skipped copy never opens it. */
+export interface Source {
+	/** The file's name as far as it is known before opening. */
+	name: string;
+	/** Where the file is, in words that are safe to show. */
+	place: string;
+	/** Equal for two sources only if they are the same file. May be secret. */
+	id: string;
+	/** A link may answer with a sign-in or notice page in place of the file. */
+	isLink?: boolean;
+	/** Opening it twice could repeat an action on the server. */
+	onlyOnce?: boolean;
+	open(job: Job): Promise<OpenFile>;
+}
+
+export async function withOpen<T>(
+	opening: Promise<OpenFile>,
+	use: (file: OpenFile) => Promise<T>,
+): Promise<T> {
+	const file = await opening;
+	try {
+		return await use(file);
+	} finally {
+		await file.close();
+	}
+}
+
+export function fileOf(name: string, content: Uint8Array, contentType?: string): OpenFile {
+	async function* bytes(): Bytes {
+		yield content;
+	}
+	return { name, contentType, size: content.length, bytes: bytes(), close: async () => {} };
+}

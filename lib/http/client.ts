@@ -1,0 +1,170 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FileError } from '../errors';
+import { LIMITS } from '../limits';
+import { basicAuthorization } from './headers';
+import { Link } from './link';
+import type { Proof, SignIn } from './signIn';
+import { statusError } from './status';
+import { Transport, type Answer, type HeaderMap, type Hop, type Network } from './transport';
+
+export interface LinkRequest {
+	link: Link;
+	method: string;
+	/** These and the body stay with the link's origin. */
+	headers: HeaderMap;
+	body?: Hop['body'];
+	/** Headers that are no secret, and go to every hop. */
+	openHeaders?: HeaderMap;
+	/** The link's origin, if the workflow's author typed it. */
+	typedOrigin?: string;
+	allowPrivate: boolean;
+	safeToRepeat: boolean;
+	/** Statuses besides 2xx that the caller handles itself. */
+	expected?: readonly number[];
+}
+
+const REDIRECTS = [301, 302, 303, 307, 308];
+const PAUSE_WITHOUT_RETRY_AFTER_MS = 1000;
+
+/** Follows a link to its answer. Each hop starts bare, and gets only what belongs to its origin. */
+export class LinkClient {
+	private readonly transport: Transport;
+	private readonly pausedUntil = new Map<string, number>();
+
+	constructor(
+		network: Network,
+		readonly signIn?: SignIn,
+	) {
+		this.transport = new Transport(network);
+	}
+
+	async request(request: LinkRequest, signal: AbortSignal): Promise<Answer & { link: Link }> {
+		const cookies = new Map<string, Map<string, string>>();
+		let { link, method, body } = request;
+		let redirects = 0;
+		let isRenewed = false;
+		try {
+			for (;;) {
+				const proof = await this.proofFor(link.origin);
+				const hop = this.hop(request, link, proof, cookies.get(link.origin));
+				await this.waitOutPause(link.origin, signal);
+				const answer = await this.transport.send({ ...hop, method, body }, signal);
+				const { status } = answer;
+				if (status < 300 || request.expected?.includes(status)) return { ...answer, link };
+				answer.close();
+
+				const isStreamed = typeof body === 'object';
+				if (status === 401 && proof && this.signIn?.renew && !isRenewed) {
+					await this.signIn.renew(proof);
+					isRenewed = true;
+					if (!isStreamed) continue;
+					const { message, advice } = statusError(answer, link.host);
+					throw new FileError(message, advice, { afterMs: 0, unprocessed: true });
+				}
+				const location = REDIRECTS.includes(status) && answer.header('location');
+				if (!location) throw this.refusal(answer, link, proof);
+
+				const next = await this.nextLink(location, link, ++redirects);
+				if (status < 307 && method !== 'HEAD') [method, body] = ['GET', undefined];
+				if (isStreamed || (body && next.origin !== request.link.origin)) {
+					throw new FileError(
+						`${link.host} redirected the request to ${next.origin}, and its body is not sent on`,
+						'Use the final address, and check that the sign-in is accepted.',
+					);
+				}
+				keepCookies(answer, link, cookies);
+				link = next;
+			}
+		} catch (error) {
+			if (request.safeToRepeat || !(error instanceof FileError)) throw error;
+			throw redirects === 0 && error.retry?.unprocessed ? error : error.final();
+		}
+	}
+
+	close(): Promise<void> {
+		return this.transport.close();
+	}
+
+	private async proofFor(origin: string): Promise<Proof | undefined> {
+		const { signIn } = this;
+		return signIn?.origins.includes(origin) && signIn.isAllowedAt(origin)
+			? await signIn.proof()
+			: undefined;
+	}
+
+	private hop(
+		request: LinkRequest,
+		link: Link,
+		proof?: Proof,
+		cookies?: Map<string, string>,
+	): Omit<Hop, 'method'> {
+		const isOwnOrigin = link.origin === request.link.origin;
+		const userInfo = link.secret.userInfo ?? (isOwnOrigin && request.link.secret.userInfo);
+		const headers: HeaderMap = {
+			'user-agent': 'n8n-nodes-file-links',
+			accept: '*/*',
+			...(userInfo && { authorization: basicAuthorization(userInfo) }),
+			...proof?.headers,
+			...(isOwnOrigin && request.headers),
+			...request.openHeaders,
+		};
+		if (cookies?.size) {
+			headers.cookie = [headers.cookie ?? [], [...cookies.values()]].flat().join('; ');
+		}
+		const pair = proof?.queryPair;
+		return {
+			link: pair && !link.secret.query.split('&').includes(pair) ? link.withQuery(pair) : link,
+			headers,
+			allowPrivate:
+				request.allowPrivate ||
+				link.origin === request.typedOrigin ||
+				this.signIn?.origins.includes(link.origin) === true,
+		};
+	}
+
+	private async nextLink(location: string, from: Link, redirects: number): Promise<Link> {
+		if (redirects > LIMITS.redirects) {
+			throw new FileError(
+				`The link was redirected more than ${LIMITS.redirects} times`,
+				'It may lead in a circle, as some sign-in pages do. Check the link and the credential.',
+			);
+		}
+		// The header holds raw bytes, which are escaped one by one to arrive unchanged.
+		const escaped = location.replace(/[\x80-\xff]/g, (byte) => escape(byte));
+		const next = Link.parse(escaped, from);
+		// A server that repeats the query in its redirect would hand our key to the next one.
+		const ownPair = (await this.proofFor(from.origin))?.queryPair;
+		return next.origin === from.origin ? next : next.withoutQuery((pair) => pair === ownPair);
+	}
+
+	private refusal(answer: Answer, link: Link, proof?: Proof): FileError {
+		const error = statusError(answer, link.host);
+		if (answer.status === 429 && error.retry) {
+			const until = Date.now() + (error.retry.afterMs ?? PAUSE_WITHOUT_RETRY_AFTER_MS);
+			this.pausedUntil.set(link.origin, Math.max(until, this.pausedUntil.get(link.origin) ?? 0));
+		}
+		if (!this.signIn || proof || (answer.status !== 401 && answer.status !== 403)) return error;
+		return new FileError(
+			`${error.message}. The sign-in for ${this.signIn.base.origin} was not sent to ${link.origin}`,
+			"If that server needs the sign-in and you trust it, add it to the credential's 'Extra Origins' and check 'Allowed HTTP Request Domains'. Otherwise the link may have expired.",
+		);
+	}
+
+	private async waitOutPause(origin: string, signal: AbortSignal): Promise<void> {
+		for (let wait; (wait = (this.pausedUntil.get(origin) ?? 0) - Date.now()) > 0;) {
+			await sleep(wait, null, { signal });
+		}
+	}
+}
+
+/** Cookies go back to the host and port that set them, whatever domain they claim. */
+function keepCookies(answer: Answer, link: Link, jars: Map<string, Map<string, string>>): void {
+	for (const { name, value, secure, maxAge } of answer.cookies()) {
+		const otherScheme = secure ? [] : [`http://${link.host}`];
+		for (const origin of new Set([link.origin, `https://${link.host}`, ...otherScheme])) {
+			const jar = jars.get(origin) ?? new Map<string, string>();
+			if (maxAge === 0) jar.delete(name);
+			else jars.set(origin, jar.set(name, `${name}=${value}`));
+		}
+	}
+}

@@ -1,0 +1,63 @@
+import {
+	constants,
+	createBrotliDecompress,
+	createGunzip,
+	createUnzip,
+	gunzipSync,
+} from 'node:zlib';
+import { FileError } from '../errors';
+import { peek, through } from '../files/bytes';
+import type { OpenFile } from '../files/file';
+import { extensionOf } from '../files/names';
+import { HEAD_BYTES, isGzip } from '../files/signatures';
+
+const DECODERS = new Map([
+	['gzip', createGunzip],
+	['x-gzip', createGunzip],
+	['deflate', createUnzip],
+	['br', createBrotliDecompress],
+]);
+
+function damaged(): FileError {
+	return new FileError(
+		'The compressed answer arrived cut short or damaged',
+		'Try again later.',
+		{},
+	);
+}
+
+function holdsGzip(head: Buffer): boolean {
+	try {
+		return isGzip(gunzipSync(head, { finishFlush: constants.Z_SYNC_FLUSH }));
+	} catch {
+		throw damaged();
+	}
+}
+
+/** Removes the compression that a server added for transport, and leaves the file's own. */
+export async function withoutTransportEncoding(file: OpenFile, header = ''): Promise<OpenFile> {
+	let result = file;
+	for (const encoding of header
+		.toLowerCase()
+		.split(/\s*,\s*/)
+		.slice(0, 4)
+		.reverse()) {
+		if (encoding === 'zstd') {
+			throw new FileError(
+				'The server sent the file in zstd compression, which was not asked for',
+				'Remove any Accept-Encoding header, or have the server send the file as it is.',
+			);
+		}
+		const createDecoder = DECODERS.get(encoding);
+		if (!createDecoder) continue;
+		if (createDecoder === createGunzip) {
+			const { head, bytes } = await peek(result.bytes, HEAD_BYTES);
+			result = { ...result, bytes };
+			// Servers also put this label on a stored .gz file, which is then packed only once.
+			const isPackedFile = ['gz', 'tgz', 'gzip'].includes(extensionOf(file.name));
+			if (!isGzip(head) || (isPackedFile && !holdsGzip(head))) continue;
+		}
+		result = { ...result, size: undefined, bytes: through(result.bytes, createDecoder(), damaged) };
+	}
+	return result;
+}

@@ -1,0 +1,90 @@
+import { FileError } from '../errors';
+import type { Bytes } from '../files/file';
+import type { Job } from '../job';
+import type { Answer, HeaderMap } from './transport';
+
+/** A date this far in the past cannot also belong to a later version of the file. */
+const SETTLED_MS = 60_000;
+
+export function lengthOf(answer: Answer): number | undefined {
+	const length = answer.header('content-length');
+	return length === undefined ? undefined : Number(length);
+}
+
+/** The header that proves which version of the file an answer holds, if there is one. */
+function versionHeader(answer: Answer): string | undefined {
+	if (answer.header('etag')) return answer.header('etag')?.startsWith('W/') ? undefined : 'etag';
+	const [sent, modified] = ['date', 'last-modified'].map((h) => Date.parse(answer.header(h) ?? ''));
+	return sent - modified >= SETTLED_MS && lengthOf(answer) ? 'last-modified' : undefined;
+}
+
+/** Where in the first answer's file the next one starts, and the size it gives for that file. */
+function placeOf(next: Answer, first: Answer, version: string): { start: number; size?: number } {
+	const isSameFile = [version, 'content-encoding'].every((h) => next.header(h) === first.header(h));
+	if (isSameFile && next.status === 200) return { start: 0, size: lengthOf(next) };
+	const range = /^bytes (\d+)-\d+\/(\d+)$/.exec(next.header('content-range') ?? '');
+	return isSameFile && next.status === 206 && range
+		? { start: Number(range[1]), size: Number(range[2]) }
+		: { start: Infinity };
+}
+
+function startOver(): FileError {
+	return new FileError(
+		'The download was cut and could not be resumed',
+		"The file may have changed meanwhile. Run again, or raise 'Retries'.",
+		{ afterMs: 0 },
+	);
+}
+
+/**
+ * The body of `first`, carried on after a cut if the file is provably unchanged. Otherwise the
+ * fault is thrown, and the caller starts over.
+ */
+export function resumable(
+	first: Answer,
+	requestAgain: (headers: HeaderMap) => Promise<Answer>,
+	job: Job,
+): { bytes: Bytes; close(): Promise<void> } {
+	const version = versionHeader(first);
+	let answer = first;
+	let isClosed = false;
+
+	async function* bytes(): Bytes {
+		let size = lengthOf(first);
+		let delivered = 0;
+		let position = 0;
+		for (;;) {
+			try {
+				for await (const chunk of answer.bytes) {
+					const repeated = delivered - position;
+					position += chunk.length;
+					if (position <= delivered) continue;
+					delivered = position;
+					yield repeated > 0 ? chunk.subarray(repeated) : chunk;
+				}
+				break;
+			} catch (error) {
+				if (!version || isClosed || delivered === size) throw error;
+				await job.recoverFrom(error, delivered);
+			}
+			const headers = { range: `bytes=${delivered}-`, 'if-range': first.header(version) ?? '' };
+			answer = await job.attempt(() => requestAgain(headers));
+			const place = placeOf(answer, first, version);
+			size ??= place.size;
+			if (isClosed || place.start > delivered || (place.size ?? size) !== size) {
+				answer.close();
+				throw startOver();
+			}
+			position = place.start;
+		}
+		if (position !== (size ?? delivered)) throw startOver();
+	}
+
+	return {
+		bytes: bytes(),
+		async close() {
+			isClosed = true;
+			answer.close();
+		},
+	};
+}

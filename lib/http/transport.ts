@@ -1,0 +1,115 @@
+import { isIP, type LookupFunction } from 'node:net';
+import type { Readable } from 'node:stream';
+import { Agent, ProxyAgent, getSetCookies, Headers, type Cookie, type Dispatcher } from 'undici';
+import { unlessAborted } from '../abort';
+import { FileError, codeOf, networkError } from '../errors';
+import { explained } from '../files/bytes';
+import type { Bytes } from '../files/file';
+import { addressRefusal, checkedLookup } from './addresses';
+import type { Link } from './link';
+
+/** How the host reaches the network. */
+export interface Network {
+	lookup: LookupFunction;
+	/** The proxy's address, or an empty text for none. */
+	proxyFor(origin: string): string;
+	/** Throws if the host's own rules forbid the origin. */
+	assertAllowed(origin: string): Promise<void>;
+	timeoutMs: number;
+	/** The most connections to one origin. */
+	connections: number;
+}
+
+/** Names are in lower case. */
+export type HeaderMap = Record<string, string>;
+
+export interface Hop {
+	link: Link;
+	method: string;
+	headers: HeaderMap;
+	body?: string | Uint8Array | Readable;
+	allowPrivate: boolean;
+}
+
+export interface Answer {
+	status: number;
+	header(name: string): string | undefined;
+	cookies(): Cookie[];
+	bytes: Bytes;
+	close(): void;
+}
+
+/** Sends single requests under the address rules. It follows nothing and adds no sign-in. */
+export class Transport {
+	private readonly dispatchers = new Map<string, Dispatcher>();
+
+	constructor(private readonly network: Network) {}
+
+	async send(hop: Hop, signal: AbortSignal): Promise<Answer> {
+		const { link, method, headers, body } = hop;
+		try {
+			const proxy = this.network.proxyFor(link.origin);
+			await this.assertAllowed(hop, proxy !== '');
+			signal.throwIfAborted();
+			const request = { origin: link.origin, path: link.secret.target, method, headers, body };
+			const sending = this.dispatcher(proxy, hop.allowPrivate).request({ ...request, signal });
+			// undici heeds a signal only once it has a connection.
+			return answerOf(await unlessAborted(sending, signal), link.host);
+		} catch (error) {
+			if (codeOf(error) !== 'UND_ERR_INVALID_ARG') throw networkError(error, link.host);
+			throw new FileError(
+				`The request to ${link.host} cannot be sent as it is`,
+				'Check the names and values of its headers, and the proxy settings.',
+			);
+		}
+	}
+
+	async close(): Promise<void> {
+		await Promise.allSettled([...this.dispatchers.values()].map((each) => each.destroy()));
+	}
+
+	private async assertAllowed({ link, allowPrivate }: Hop, isProxied: boolean): Promise<void> {
+		let refusal: unknown;
+		if (isIP(link.hostname)) {
+			refusal = addressRefusal(link.hostname, link.host, allowPrivate);
+		} else if (isProxied) {
+			// The proxy resolves the name itself, and may know names that this machine does not.
+			const lookup = checkedLookup(this.network.lookup, allowPrivate);
+			refusal = await new Promise((resolve) => lookup(link.hostname, {}, resolve));
+		}
+		if (refusal instanceof FileError) throw refusal;
+		await this.network.assertAllowed(link.origin);
+	}
+
+	/** Each trust level has its own sockets, so a trusted one is never reused for a stranger's link. */
+	private dispatcher(proxy: string, allowPrivate: boolean): Dispatcher {
+		const key = proxy || String(allowPrivate);
+		let dispatcher = this.dispatchers.get(key);
+		if (!dispatcher) {
+			const { timeoutMs, connections, lookup } = this.network;
+			const options = { connections, headersTimeout: timeoutMs, bodyTimeout: timeoutMs };
+			// n8n turns the choice between IPv4 and IPv6 off for its whole process.
+			const connect = { timeout: Math.min(timeoutMs, 30_000), autoSelectFamily: true };
+			dispatcher = proxy
+				? new ProxyAgent({ ...options, uri: proxy, proxyTunnel: false, proxyTls: connect })
+				: new Agent({
+						...options,
+						connect: { ...connect, lookup: checkedLookup(lookup, allowPrivate) },
+					});
+			this.dispatchers.set(key, dispatcher);
+		}
+		return dispatcher;
+	}
+}
+
+function answerOf({ statusCode, headers, body }: Dispatcher.ResponseData, host: string): Answer {
+	body.on('error', () => {});
+	const all = (name: string): string[] => [headers[name] ?? []].flat();
+	return {
+		status: statusCode,
+		header: (name) => (name === 'content-encoding' ? all(name).join() : all(name)[0]),
+		cookies: () => getSetCookies(new Headers(all('set-cookie').map((c) => ['set-cookie', c]))),
+		bytes: explained(body, (error) => networkError(error, host)),
+		close: () => void body.destroy(),
+	};
+}

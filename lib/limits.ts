@@ -1,0 +1,12 @@
+export const MIB = 1024 * 1024;
+
+/** Fixed limits, each stated in docs/promises.md. */
+export const LIMITS = {
+	recordChars: 16 * MIB,
+	columns: 20_000,
+	jsonDepth: 200,
+	archiveMembers: 10_000,
+	packingLayers: 4,
+	redirects: 20,
+	retryAfterSeconds: 300,
+} as const;

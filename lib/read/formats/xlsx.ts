@@ -1,0 +1,78 @@
+import { FileError } from '../../errors';
+import type { Bytes } from '../../files/file';
+import { listOf, quote } from '../../wording';
+import type { Member } from '../archives/members';
+import type { Reading, Rows } from '../reading';
+import { damaged, unreadable } from '../refusals';
+import type { Records } from '../table/cells';
+import { readTable } from '../table/table';
+import { sheetRecords } from '../xlsx/sheet';
+import { loadWorkbook, type Sheet } from '../xlsx/workbook';
+
+const OTHER_DOCUMENTS = new Map([
+	['word/document.xml', 'a Word document'],
+	['ppt/presentation.xml', 'a PowerPoint presentation'],
+	['xl/workbook.bin', 'a binary Excel workbook (.xlsb)'],
+	['META-INF/manifest.xml', 'an OpenDocument file'],
+	['Index/Document.iwa', 'an Apple Numbers or Pages file'],
+]);
+
+/** Throws for the other office formats, which are ZIP archives too. */
+export function isWorkbook(zip: Member[]): boolean {
+	const other = zip.map(({ path }) => OTHER_DOCUMENTS.get(path)).find(Boolean);
+	if (other) throw unreadable(other, 'If it is a spreadsheet, save it as .xlsx or CSV.');
+	return zip.some(({ path }) => path === 'xl/workbook.xml');
+}
+
+export async function* readWorkbook(
+	zip: Member[],
+	metered: (bytes: Bytes) => Bytes,
+	reading: Reading,
+): AsyncIterable<Rows> {
+	const parts = new Map(zip.map((member) => [member.path.toLowerCase(), member]));
+	const open = (path: string): Bytes | undefined => {
+		const part = parts.get(path.toLowerCase());
+		return part && metered(part.open());
+	};
+	const workbook = await loadWorkbook(open, reading);
+	const recordsOf = (sheet: Sheet): AsyncIterable<Records> => {
+		const bytes = open(sheet.path);
+		if (!bytes) throw damaged('Excel file');
+		return sheetRecords(bytes, workbook, reading.options);
+	};
+	const sheet = await chooseSheet(workbook.sheets, recordsOf, reading);
+	if (!sheet) return reading.notes.remark('the workbook is empty');
+	if (workbook.sheets.length > 1) reading.notes.remark(`read the sheet ${quote(sheet.name)}`);
+	yield* readTable(recordsOf(sheet), reading, 'Row');
+}
+
+async function hasData(records: AsyncIterable<Records>): Promise<boolean> {
+	for await (const { cells } of records) if (cells.length > 0) return true;
+	return false;
+}
+
+async function chooseSheet(
+	sheets: Sheet[],
+	recordsOf: (sheet: Sheet) => AsyncIterable<Records>,
+	{ options }: Reading,
+): Promise<Sheet | undefined> {
+	const namesOf = (some: Sheet[]): string => listOf(some.map(({ name }) => name));
+	const advice = "Set 'Sheet' to one of these names.";
+	if (sheets.length === 0) throw damaged('Excel file');
+	if (options.sheet !== '') {
+		const wanted = options.sheet.trim().toLowerCase();
+		const named = sheets.find(({ name }) => name.trim().toLowerCase() === wanted);
+		if (named) return named;
+		throw new FileError(
+			`There is no sheet ${quote(options.sheet)}. The sheets are ${namesOf(sheets)}`,
+			advice,
+		);
+	}
+	if (sheets.length === 1) return sheets[0];
+	const filled: Sheet[] = [];
+	for (const sheet of sheets) if (await hasData(recordsOf(sheet))) filled.push(sheet);
+	const visible = filled.filter(({ isHidden }) => !isHidden);
+	const candidates = visible.length > 0 ? visible : filled;
+	if (candidates.length <= 1) return candidates[0];
+	throw new FileError(`Several sheets hold data: ${namesOf(candidates)}. Set 'Sheet'`, advice);
+}

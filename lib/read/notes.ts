@@ -1,0 +1,51 @@
+import { FileError } from '../errors';
+import { count, formatNumber } from '../wording';
+import type { Reading } from './reading';
+
+const MOST_REMARKS = 10;
+
+/** What was skipped or filled in, for the run line. */
+export class Notes {
+	private readonly remarks: string[] = [];
+	private readonly tallies = new Map<string, { amount: number; first?: string }>();
+
+	remark(text: string): void {
+		if (this.remarks.length < MOST_REMARKS) this.remarks.push(text);
+		else this.tally('further remark|left out');
+	}
+
+	/** `event` is a noun and what happened to it, as in `short row|filled in`. */
+	tally(event: string, place?: string): void {
+		const tally = this.tallies.get(event);
+		if (tally) tally.amount++;
+		else this.tallies.set(event, { amount: 1, first: place?.toLowerCase() });
+	}
+
+	list(): string[] {
+		const tallies = [...this.tallies].map(([event, { amount, first }]) => {
+			const [noun, outcome] = event.split('|');
+			const place = first ? ` (${amount > 1 ? 'first at ' : ''}${first})` : '';
+			return `${count(amount, noun)} ${outcome}${place}`;
+		});
+		return [...this.remarks, ...tallies];
+	}
+}
+
+export function placeName(word: string, number: number): string {
+	return `${word} ${formatNumber(number)}`;
+}
+
+/** Applies 'On Bad Row': throws, or says whether the row is kept. */
+export function keepsBadRow(
+	reading: Reading,
+	place: string,
+	fault: string,
+	advice: string,
+): boolean {
+	const { onBadRow } = reading.options;
+	if (onBadRow === 'stop') {
+		throw new FileError(`${place} ${fault}`, `${advice} 'On Bad Row' can keep or skip such rows.`);
+	}
+	reading.notes.tally(onBadRow === 'keep' ? 'bad row|kept' : 'bad row|skipped', place);
+	return onBadRow === 'keep';
+}

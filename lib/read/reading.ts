@@ -1,0 +1,87 @@
+import type { OpenFile } from '../files/file';
+import type { Spool } from '../files/spool';
+import type { Notes } from './notes';
+
+export type Row = Record<string, unknown>;
+
+/** Rows travel in arrays: an await per row costs more than parsing it. */
+export interface Rows {
+	rows: Row[];
+	/** Where each row starts in the file, for formats that have lines. */
+	lines?: number[];
+	lineWord?: 'Line' | 'Row';
+	/** All column names, for formats that state them up front. */
+	columns?: string[];
+	/** The archive member that the rows came from. */
+	member?: string;
+}
+
+export type FileType = 'csv' | 'tsv' | 'json' | 'jsonl' | 'xlsx' | 'parquet';
+
+export interface ColumnType {
+	column: string;
+	type: 'number' | 'boolean' | 'date';
+	decimalMark: '.' | ',';
+	/** A Luxon format, or empty for ISO 8601. */
+	dateFormat: string;
+}
+
+/** What is left undefined is detected. */
+export interface ReadOptions {
+	fileType?: FileType;
+	encoding?: string;
+	delimiter?: string;
+	/** An empty text for none. */
+	quote?: string;
+	trim: boolean;
+	skipLines?: number;
+	headerRows?: number;
+	skipLastRows: number;
+	onBadRow: 'stop' | 'keep' | 'skip';
+	recordsPath: string;
+	entries: string;
+	sheet: string;
+	skipRows: number;
+	rowLimit: number;
+	columns: string[];
+	columnTypes: ColumnType[];
+	fileField: string;
+	maxBytes: number;
+	/** Off sends all text to csv-parse and stream-json. The rows must be the same. */
+	fastLane: boolean;
+}
+
+export interface Reading {
+	options: ReadOptions;
+	notes: Notes;
+	signal: AbortSignal;
+	/** Throws unless the heap can take this many more bytes. */
+	assertRoom(bytes: number): Promise<void>;
+}
+
+/** A file that may already be on disk, where random access is free. */
+export type ReadableFile = OpenFile & { spool?: Spool };
+
+/** Gives the rows that come before a fault, and then throws it. */
+export type RowReader = (file: ReadableFile, reading: Reading) => AsyncIterable<Rows>;
+
+/** Runs `fill`, and gives what it collected even if it throws: a row limit may end the read first. */
+export function* collected(rows: Rows, fill: () => void): Iterable<Rows> {
+	try {
+		fill();
+	} catch (error) {
+		yield rows;
+		throw error;
+	}
+	yield rows;
+}
+
+export function toRow(record: unknown): Row {
+	const isObject = typeof record === 'object' && record !== null && !Array.isArray(record);
+	return isObject ? (record as Row) : { value: record };
+}
+
+/** Copying a template gives every row one shape, and makes `__proto__` an ordinary key. */
+export function rowTemplate(names: readonly string[]): Row {
+	return { ...Object.fromEntries(names.map((name) => [name, ''])) };
+}

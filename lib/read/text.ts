@@ -1,0 +1,142 @@
+import { TextDecoder, getBOMEncoding, normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { breathe } from '../breathe';
+import { FileError } from '../errors';
+import { lookAhead } from '../files/bytes';
+import type { Bytes } from '../files/file';
+import { LIMITS } from '../limits';
+import { formatNumber, quote } from '../wording';
+
+export type Text = AsyncIterable<string>;
+
+/** Pieces of this size parse in a few milliseconds. */
+export const PIECE_CHARS = 64 * 1024;
+
+export function encodingOf(chosen: string | undefined, head: Buffer, contentType = ''): string {
+	if (chosen && !normalizeEncoding(chosen)) {
+		throw new FileError(
+			`'Encoding' is set to ${quote(chosen)}, which is not known`,
+			'Use a name such as utf-8, windows-1252, utf-16le or shift_jis.',
+		);
+	}
+	const charset = /;\s*charset="?([\w:.-]+)/i.exec(contentType)?.[1] ?? '';
+	return (
+		normalizeEncoding(chosen ?? '') ?? getBOMEncoding(head) ?? normalizeEncoding(charset) ?? 'utf-8'
+	);
+}
+
+export async function* decode(bytes: Bytes, encoding: string): Text {
+	const decoder = new TextDecoder(encoding, { fatal: true });
+	let line = 1;
+	const strictly = (piece?: Uint8Array): string => {
+		try {
+			return decoder.decode(piece, { stream: piece !== undefined });
+		} catch {
+			// The piece's first characters may be the rest of one that the last piece began.
+			const lenient = new TextDecoder(encoding)
+				.decode(piece)
+				.replace(/^\ufffd{1,3}(?=[^]*\ufffd)/, '');
+			line += countLineEnds(lenient.split('\ufffd', 1)[0]);
+			throw new FileError(
+				`Line ${formatNumber(line)} holds bytes that are not ${encoding.toUpperCase()} text`,
+				"Set 'Encoding' to the one the file was saved in. For a file from Excel on Windows, that is often windows-1252.",
+			);
+		}
+	};
+	let heldReturn = '';
+	for await (const chunk of bytes) {
+		for (let at = 0; at < chunk.length; at += PIECE_CHARS) {
+			await breathe();
+			let text = heldReturn + strictly(chunk.subarray(at, at + PIECE_CHARS));
+			// No piece ends between CR and LF, so that each can be split into lines alone.
+			heldReturn = text.endsWith('\r') ? '\r' : '';
+			if (heldReturn) text = text.slice(0, -1);
+			line += countLineEnds(text);
+			if (text) yield text;
+		}
+	}
+	const rest = heldReturn + strictly();
+	if (rest) yield rest;
+}
+
+/** LF, CRLF and a lone CR each end a line. */
+export function countLineEnds(text: string): number {
+	let found = 0;
+	for (let at = -1; (at = text.indexOf('\n', at + 1)) >= 0;) found++;
+	for (let at = -1; (at = text.indexOf('\r', at + 1)) >= 0;) if (text[at + 1] !== '\n') found++;
+	return found;
+}
+
+const SAMPLE_LINES = 150;
+
+/** The start of the text, cut at the same place however the text arrived. */
+export async function sampleText(
+	text: Text,
+): Promise<{ sample: string; isAll: boolean; text: Text }> {
+	let [chars, lines] = [0, 0];
+	const isEnough = (): boolean => chars >= PIECE_CHARS || lines >= SAMPLE_LINES;
+	const { first, all } = await lookAhead(text, (piece) => {
+		chars += piece.length;
+		lines += countLineEnds(piece);
+		return isEnough();
+	});
+	const start = first.join('').slice(0, PIECE_CHARS);
+	const sample = start.slice(0, afterLines(start, SAMPLE_LINES));
+	return { sample, isAll: !isEnough(), text: all };
+}
+
+/** The position after the first `lines` line ends, or the end of the text. */
+function afterLines(text: string, lines: number): number {
+	const lineEnd = /\r\n?|\n/g;
+	for (let seen = 0; seen < lines; seen++) if (!lineEnd.test(text)) return text.length;
+	return lineEnd.lastIndex;
+}
+
+export async function* withoutLines(text: Text, lines: number): Text {
+	let left = lines;
+	for await (const piece of text) {
+		const rest = piece.slice(afterLines(piece, left));
+		if (left > 0) left = Math.max(0, left - countLineEnds(piece));
+		if (rest) yield rest;
+	}
+}
+
+export function recordTooLarge(line: number, advice: string): FileError {
+	return new FileError(
+		`The record that starts at line ${formatNumber(line)} is longer than ${formatNumber(LIMITS.recordChars)} characters`,
+		advice,
+	);
+}
+
+/** A parser that is handed all text it has not yet taken. */
+export interface Consumer<T> {
+	/** Yields what it can make of `text`, and returns the rest. With `isLast` there is no rest. */
+	consume(text: string, isLast: boolean): Generator<T, string>;
+	tooLarge(): FileError;
+}
+
+/** Feeds a consumer. An unfinished record is offered again only once it has doubled, to stay linear. */
+export async function* consumed<T>(
+	text: Text,
+	consumer: Consumer<T>,
+	assertRoom: (chars: number) => Promise<void>,
+): AsyncIterable<T> {
+	let pending = '';
+	let due = 0;
+	async function* offer(isLast: boolean): AsyncIterable<T> {
+		if (pending.length > 4 * PIECE_CHARS) await assertRoom(pending.length);
+		const steps = consumer.consume(pending, isLast);
+		for (let step = steps.next(); ; step = steps.next()) {
+			if (step.done) return void (pending = step.value);
+			yield step.value;
+			await breathe();
+		}
+	}
+	for await (const piece of text) {
+		pending += piece;
+		if (pending.length < due) continue;
+		yield* offer(false);
+		if (pending.length > LIMITS.recordChars) throw consumer.tooLarge();
+		due = Math.min(2 * pending.length, LIMITS.recordChars + 1);
+	}
+	yield* offer(true);
+}

@@ -1,0 +1,183 @@
+import type { INodeCredentialDescription, INodeProperties } from 'n8n-workflow';
+import { accountsOf, authenticationField, destinationAccounts } from '../shared/fields/credentials';
+import {
+	DESTINATION_OPTIONS,
+	destinationOptions,
+	uploadFields,
+} from '../shared/fields/destination';
+import {
+	DEFAULTS,
+	allowPrivateOption,
+	downloadOptions,
+	optionsField,
+	pairsField,
+} from '../shared/fields/options';
+import { perStore } from '../shared/fields/source';
+
+export const REDIS_CREDENTIAL = 'fileLinksRedisApi';
+export const TRIGGER_PATH = '={{ $json.path }}';
+
+const accounts = accountsOf(
+	{ signIn: { authentication: ['signIn'] }, oAuth2: { authentication: ['oAuth2'] } },
+	destinationAccounts('destinations'),
+);
+
+export const credentials: INodeCredentialDescription[] = [
+	...accounts.credentials,
+	{
+		name: REDIS_CREDENTIAL,
+		displayName: 'Redis (Only for Queue Mode)',
+		testedBy: 'testRedis',
+		displayOptions: { show: { serializeJobs: [true] } },
+	},
+];
+
+const fileFields: INodeProperties[] = [
+	{
+		displayName: 'Link',
+		name: 'link',
+		type: 'string',
+		default: '',
+		required: true,
+		placeholder: 'e.g. https://example.com/report.csv',
+		description: 'The address of the file. For a date in it, use an expression.',
+	},
+	{
+		displayName: 'File Name',
+		name: 'fileName',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. sales-%Y-%m-%d.csv',
+		description: 'Leave empty for the name that the server or the link gives',
+	},
+	{
+		displayName: 'Method',
+		name: 'method',
+		type: 'options',
+		noDataExpression: true,
+		default: 'GET',
+		options: [
+			{ name: 'GET', value: 'GET' },
+			{ name: 'POST', value: 'POST' },
+		],
+	},
+	{
+		displayName: 'Body Type',
+		name: 'bodyType',
+		type: 'options',
+		noDataExpression: true,
+		default: 'none',
+		options: [
+			{ name: 'None', value: 'none' },
+			{ name: 'Text', value: 'string' },
+			{ name: 'JSON', value: 'json' },
+		],
+		displayOptions: { show: { method: ['POST'] } },
+	},
+	{
+		displayName: 'Body',
+		name: 'body',
+		type: 'string',
+		typeOptions: { rows: 3 },
+		default: '',
+		description: 'In JSON, tokens expand only in text values directly under the root object',
+		displayOptions: { show: { method: ['POST'], bodyType: ['string', 'json'] } },
+	},
+	{
+		displayName: 'Safe to Repeat',
+		name: 'safeToRepeat',
+		type: 'boolean',
+		default: false,
+		description:
+			'Whether this POST may be sent again after a fault, because it changes nothing on the server',
+		displayOptions: { show: { method: ['POST'] } },
+	},
+	pairsField('Headers', 'headers', 'header'),
+];
+
+function pathsField(
+	displayName: string,
+	kind: string,
+	placeholder: string,
+	description: string,
+): INodeProperties {
+	return {
+		displayName,
+		name: `${kind}Paths`,
+		type: 'string',
+		typeOptions: { multipleValues: true, multipleValueButtonText: 'Add Path' },
+		default: [''],
+		placeholder,
+		description,
+		displayOptions: { show: { destinations: [kind] } },
+	};
+}
+
+const SLASH_RULE =
+	'With a / at the end it is a folder, and the file keeps its name. Otherwise the last part renames the file.';
+
+export const properties: INodeProperties[] = [
+	{
+		displayName: 'Files',
+		name: 'files',
+		type: 'fixedCollection',
+		typeOptions: { multipleValues: true },
+		placeholder: 'Add File',
+		default: { file: [{ link: '' }] },
+		options: [{ displayName: 'File', name: 'file', values: fileFields }],
+	},
+	authenticationField('authentication', 'Authentication'),
+	{
+		displayName: 'Save To',
+		name: 'destinations',
+		type: 'multiOptions',
+		noDataExpression: true,
+		default: ['binary'],
+		required: true,
+		options: DESTINATION_OPTIONS,
+	},
+	...perStore(({ name, value, example }) =>
+		pathsField(
+			`${name} Paths`,
+			value,
+			`e.g. ${example}/%Y/%m/`,
+			`${SLASH_RULE} %Y, %m and %d give the date.`,
+		),
+	),
+	pathsField('Upload Addresses', 'http', 'e.g. https://example.com/inbox/', SLASH_RULE),
+	...uploadFields('destinations'),
+	{
+		displayName: 'If File Exists',
+		name: 'ifExists',
+		type: 'options',
+		default: 'overwrite',
+		options: [
+			{ name: 'Overwrite', value: 'overwrite' },
+			{ name: 'Skip', value: 'skip' },
+			{ name: 'Fail', value: 'fail' },
+		],
+		displayOptions: { show: { destinations: ['local', 's3', 'sftp', 'ftp', 'http'] } },
+	},
+	{
+		displayName: 'Always Serialize Jobs',
+		name: 'serializeJobs',
+		type: 'boolean',
+		noDataExpression: true,
+		default: false,
+		description: 'Whether runs of this node go one at a time, in the order they arrive',
+	},
+	...accounts.fields,
+	optionsField([
+		...downloadOptions(DEFAULTS.copyMb),
+		...destinationOptions('destinations'),
+		allowPrivateOption(),
+		{
+			displayName: 'Trigger Path',
+			name: 'triggerPath',
+			type: 'string',
+			default: TRIGGER_PATH,
+			description:
+				'The path of the file that started this run, for the tokens %tp, %td, %tf, %tb and %te',
+		},
+	]),
+];

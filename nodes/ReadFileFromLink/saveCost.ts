@@ -1,0 +1,87 @@
+import type { INodeExecutionData } from 'n8n-workflow';
+
+/*
+ * n8n saves a run with flatted, which numbers every object and every distinct string, writes each
+ * out, and joins the lot. These figures come from runs of a real n8n at its heap's limit.
+ */
+const BYTES_PER_ENTRY = 110;
+const COPIES_OF_THE_TEXT = 2;
+const CHARS_PER_REFERENCE = 10;
+const CHARS_PER_ITEM = 45;
+
+const VALUES_PER_STEP = 20_000;
+const SEEN_BITS = 2 ** 26;
+const BEYOND_LATIN_1 = /[^\0-\xff]/;
+
+/** An upper bound for rows like this one, at no cost worth measuring. */
+export function roughSaveCost(row: object): number {
+	const text = JSON.stringify(row);
+	return (
+		4 * BYTES_PER_ENTRY +
+		2 * COPIES_OF_THE_TEXT * text.length +
+		(BYTES_PER_ENTRY + 40) * (text.split(/[,[{]/).length - 1)
+	);
+}
+
+/** The heap that saving a list of items will take, counted value by value. */
+export class SaveCost {
+	private entries = 0;
+	private chars = 0;
+	private bytesPerChar = 1;
+	private items = 0;
+	private values = 0;
+	/** One bit per hash of a string. A set of the strings would cost what it is meant to foresee. */
+	private readonly seen = new Uint8Array(SEEN_BITS / 8);
+	private lastShared?: unknown;
+
+	get bytes(): number {
+		return this.entries * BYTES_PER_ENTRY + this.chars * this.bytesPerChar * COPIES_OF_THE_TEXT;
+	}
+
+	/** Counts some of the items that are new since the last call, and says whether more are left. */
+	add(items: INodeExecutionData[]): boolean {
+		for (
+			this.values = 0;
+			this.items < items.length && this.values < VALUES_PER_STEP;
+			this.items++
+		) {
+			this.entries++;
+			this.chars += CHARS_PER_ITEM;
+			this.addValue(items[this.items].json);
+		}
+		return this.items < items.length;
+	}
+
+	private addValue(value: unknown): void {
+		this.values++;
+		this.chars += CHARS_PER_REFERENCE;
+		if (typeof value === 'string') return this.addString(value);
+		// Kept fields are one object that all rows share.
+		if (typeof value !== 'object' || value === null || value === this.lastShared) return;
+		this.entries++;
+		const isList = Array.isArray(value);
+		let lastChild: unknown;
+		for (const key in value) {
+			if (!isList) this.chars += key.length + 3;
+			if (this.items === 0 && BEYOND_LATIN_1.test(key)) this.bytesPerChar = 2;
+			this.addValue((lastChild = (value as Record<string, unknown>)[key]));
+		}
+		if (this.items === 0) this.lastShared = lastChild;
+	}
+
+	private addString(text: string): void {
+		let [hash, allCodes, escapes] = [0x811c9dc5, 0, 0];
+		for (let i = 0; i < text.length; i++) {
+			const code = text.charCodeAt(i);
+			hash = Math.imul(hash ^ code, 0x01000193);
+			allCodes |= code;
+			if (code < 0x20 || code === 0x22 || code === 0x5c) escapes++;
+		}
+		const bit = ((hash ^ (hash >>> 15)) >>> 0) % SEEN_BITS;
+		if (this.seen[bit >> 3] & (1 << (bit & 7))) return;
+		this.seen[bit >> 3] |= 1 << (bit & 7);
+		this.entries++;
+		this.chars += text.length + escapes + 3;
+		if (allCodes > 0xff) this.bytesPerChar = 2;
+	}
+}

@@ -1,0 +1,116 @@
+import type { INodeProperties } from 'n8n-workflow';
+import {
+	DEFAULTS,
+	allowPrivateOption,
+	downloadOptions,
+	optionsField,
+} from '../shared/fields/options';
+import { SOURCE_OPTIONS, sourceFields } from '../shared/fields/source';
+import { parsingFields, parsingOptions } from './parsingSettings';
+
+export const RUN_DEFAULTS = { batchSize: 5000, maxFiles: 50, testRows: 10, toolRows: 100 };
+
+const inBatches = { show: { output: ['subWorkflow'] } };
+
+const outputFields: INodeProperties[] = [
+	{
+		displayName: 'Output',
+		name: 'output',
+		type: 'options',
+		noDataExpression: true,
+		default: 'items',
+		options: [
+			{ name: 'One Item per Row', value: 'items' },
+			{
+				name: 'Batches to a Sub-Workflow',
+				value: 'subWorkflow',
+				description: 'For files of any size',
+			},
+		],
+		displayOptions: { hide: { '@tool': [true] } },
+	},
+	{
+		displayName: 'Sub-Workflow',
+		name: 'workflowId',
+		type: 'workflowSelector',
+		default: '',
+		required: true,
+		displayOptions: inBatches,
+	},
+	{
+		displayName: 'Batch Size',
+		name: 'batchSize',
+		type: 'number',
+		typeOptions: { minValue: 1 },
+		default: RUN_DEFAULTS.batchSize,
+		description: 'How many rows each run of the sub-workflow gets',
+		displayOptions: inBatches,
+	},
+	{
+		displayName:
+			"Set the sub-workflow's trigger to accept all data. Turn off saving in its settings, or n8n stores every batch.",
+		name: 'batchNotice',
+		type: 'notice',
+		default: '',
+		displayOptions: inBatches,
+	},
+	{
+		displayName: 'Keep Input Fields',
+		name: 'keepFields',
+		type: 'boolean',
+		noDataExpression: true,
+		default: false,
+		description: 'Whether each row also gets the fields of the input item, with links redacted',
+		displayOptions: { hide: { '@tool': [true] } },
+	},
+	{
+		displayName: 'Put Them Under',
+		name: 'prefix',
+		type: 'string',
+		default: 'report',
+		description: 'The name of the field that holds the kept fields',
+		displayOptions: { show: { keepFields: [true] } },
+	},
+	{
+		displayName: 'On Empty Link',
+		name: 'onEmptyLink',
+		type: 'options',
+		default: 'stop',
+		options: [
+			{ name: 'Stop', value: 'stop' },
+			{ name: 'Skip the Item', value: 'skip' },
+		],
+		displayOptions: { show: { source: ['link'] }, hide: { '@tool': [true] } },
+	},
+];
+
+const runOptions: INodeProperties[] = [
+	{
+		displayName: 'Max Files',
+		name: 'maxFiles',
+		type: 'number',
+		typeOptions: { minValue: 0 },
+		default: RUN_DEFAULTS.maxFiles,
+		description: 'The most files that one run reads. 0 for any number.',
+	},
+	{
+		displayName: 'Test Rows',
+		name: 'testRows',
+		type: 'number',
+		typeOptions: { minValue: 0 },
+		default: RUN_DEFAULTS.testRows,
+		description: "How many rows 'Execute step' reads. 0 for all.",
+	},
+];
+
+export const properties: INodeProperties[] = [
+	...sourceFields(SOURCE_OPTIONS),
+	...parsingFields,
+	...outputFields,
+	optionsField([
+		...parsingOptions,
+		...runOptions,
+		...downloadOptions(DEFAULTS.readMb),
+		allowPrivateOption({ show: { '/source': ['link'] } }),
+	]),
+];

@@ -1,0 +1,84 @@
+import type { INodeProperties } from 'n8n-workflow';
+import { pairsField } from '../shared/fields/options';
+
+export const forLinks = { show: { '/source': ['link'] } };
+const forPosts = { show: { ...forLinks.show, method: ['POST'] } };
+const withSignIn = { ...forLinks.show, '/authentication': ['signIn', 'oAuth2'] };
+const forEndpoint = { show: { ...withSignIn, throughApi: ['endpoint'] } };
+
+export const requestOptions: INodeProperties[] = [
+	{
+		displayName: 'Download Method',
+		name: 'method',
+		type: 'options',
+		noDataExpression: true,
+		default: 'GET',
+		options: [
+			{ name: 'GET', value: 'GET' },
+			{ name: 'POST', value: 'POST' },
+		],
+		displayOptions: forLinks,
+	},
+	pairsField('Download Query Parameters', 'query', 'parameter', forLinks),
+	pairsField('Download Headers', 'headers', 'header', forLinks),
+	{
+		displayName: 'Download Body',
+		name: 'body',
+		type: 'string',
+		typeOptions: { rows: 3 },
+		default: '',
+		description: 'Sent as JSON if it starts with { or [ and no Content-Type header says otherwise',
+		displayOptions: forPosts,
+	},
+	{
+		displayName: 'Download Is Safe to Repeat',
+		name: 'safeToRepeat',
+		type: 'boolean',
+		default: false,
+		description:
+			'Whether the POST may be sent again after a fault, because it changes nothing on the server',
+		displayOptions: forPosts,
+	},
+	{
+		displayName: 'Through the API',
+		name: 'throughApi',
+		type: 'options',
+		noDataExpression: true,
+		default: 'off',
+		description: "For links that only work at the credential's base address",
+		options: [
+			{ name: 'Off', value: 'off' },
+			{ name: 'Same Path at the Base Address', value: 'samePath' },
+			{
+				name: 'Fixed Endpoint',
+				value: 'endpoint',
+				description: "The link's path goes into a query parameter",
+			},
+		],
+		displayOptions: { show: withSignIn },
+	},
+	{
+		displayName: 'Through the API: Endpoint',
+		name: 'apiEndpoint',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. files/download',
+		displayOptions: forEndpoint,
+	},
+	{
+		displayName: 'Through the API: Path Parameter',
+		name: 'apiPathParameter',
+		type: 'string',
+		default: 'path',
+		displayOptions: forEndpoint,
+	},
+	{
+		displayName: 'Through the API: Origin Parameter',
+		name: 'apiOriginParameter',
+		type: 'string',
+		default: '',
+		description:
+			"The query parameter for the link's scheme, host and port. Leave empty to send none.",
+		displayOptions: forEndpoint,
+	},
+];

@@ -1,0 +1,71 @@
+import { once } from 'node:events';
+import {
+	createServer,
+	type IncomingHttpHeaders,
+	type IncomingMessage,
+	type ServerResponse,
+} from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+
+type Handler = (request: IncomingMessage, response: ServerResponse, count: number) => unknown;
+
+/** An HTTP server on loopback that remembers its requests. The handler is told the request's number. */
+export async function serve(handler: Handler, tls?: { key: string; cert: string }) {
+	const requests: { method: string; url: string; headers: IncomingHttpHeaders; time: number }[] =
+		[];
+	const onRequest = async (request: IncomingMessage, response: ServerResponse) => {
+		requests.push({
+			method: request.method!,
+			url: request.url!,
+			headers: request.headers,
+			time: Date.now(),
+		});
+		try {
+			await handler(request, response, requests.length);
+		} catch {
+			// Tests break uploads off on purpose.
+			response.destroy();
+		}
+	};
+	const server = (tls ? createTlsServer(tls, onRequest) : createServer(onRequest)).listen(
+		0,
+		'127.0.0.1',
+	);
+	await once(server, 'listening');
+	const { port } = server.address() as AddressInfo;
+	return {
+		port,
+		origin: `${tls ? 'https' : 'http'}://127.0.0.1:${port}`,
+		requests,
+		server,
+		connections: () =>
+			new Promise<number>((resolve) => server.getConnections((_, count) => resolve(count))),
+		async close() {
+			server.close();
+			server.closeAllConnections();
+		},
+	};
+}
+
+/** Announces the whole content, sends its first bytes, and closes. */
+export function cutAfter(
+	response: ServerResponse,
+	content: Buffer | string,
+	bytes: number,
+	headers = {},
+): void {
+	const whole = Buffer.from(content);
+	response.writeHead(200, { 'content-length': whole.length, ...headers });
+	response.flushHeaders();
+	response.write(whole.subarray(0, bytes), () => setTimeout(() => response.destroy(), 5));
+}
+
+export function redirect(
+	response: ServerResponse,
+	location: string,
+	status = 302,
+	headers = {},
+): void {
+	response.writeHead(status, { location, ...headers }).end();
+}
