@@ -22,7 +22,7 @@ export class Notes {
 	}
 
 	list(): string[] {
-		const tallies = [...this.tallies].map(([event, { amount, first }]) => {
+		const tallies = [...this.tallies].sort().map(([event, { amount, first }]) => {
 			const [noun, outcome] = event.split('|');
 			const place = first ? ` (${amount > 1 ? 'first at ' : ''}${first})` : '';
 			return `${count(amount, noun)} ${outcome}${place}`;

@@ -69,7 +69,7 @@ export function readRows(outermost: ReadableFile, reading: Reading): AsyncIterab
 			yield* inner(file.name.replace(/\.gz(ip)?$/i, ''), unpacked, depth, file.contentType);
 		} else if (signature === 'PK\x03\x04' || signature === 'PK\x05\x06') {
 			yield* onDisk(file, (spool) => readZip(spool, depth));
-		} else if (signature === 'PAR1' && isBinary(head)) {
+		} else if (signature === 'PAR1' && head[4] === 0x15) {
 			const { readParquet } = await import('./formats/parquet.js');
 			yield* onDisk(file, (spool) => readParquet(spool, reading));
 		} else if (head.toString('latin1', 257, 262) === 'ustar' && head.includes(0)) {

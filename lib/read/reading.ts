@@ -36,7 +36,7 @@ export interface ReadOptions {
 	trim: boolean;
 	skipLines?: number;
 	headerRows?: number;
-	skipLastRows: number;
+	skipLastRows?: number;
 	onBadRow: 'stop' | 'keep' | 'skip';
 	recordsPath: string;
 	entries: string;

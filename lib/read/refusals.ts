@@ -20,13 +20,10 @@ export function damaged(what: string): FileError {
 	);
 }
 
+/** A stray control character or two does not make text binary. */
 export function isBinary(head: Buffer): boolean {
 	const controls = head.filter((byte) => byte < 9 || (byte > 13 && byte < 26)).length;
-	return (
-		head.includes(0) ||
-		controls > head.length / 50 ||
-		/^(%PDF-|\{\\rtf)/.test(head.toString('latin1', 0, 5))
-	);
+	return controls > 2 + head.length / 30 || /^(%PDF-|\{\\rtf)/.test(head.toString('latin1', 0, 5));
 }
 
 /** Names what a binary file is. Text never gets here: a CSV that starts with "BM" is no bitmap. */

@@ -35,7 +35,7 @@ export async function* decode(bytes: Bytes, encoding: string): Text {
 			const lenient = new TextDecoder(encoding)
 				.decode(piece)
 				.replace(/^\ufffd{1,3}(?=[^]*\ufffd)/, '');
-			line += countLineEnds(lenient.split('\ufffd', 1)[0]);
+			line += countLineEnds(lenient.slice(0, lenient.indexOf('\ufffd') + 1));
 			throw new FileError(
 				`Line ${formatNumber(line)} holds bytes that are not ${encoding.toUpperCase()} text`,
 				"Set 'Encoding' to the one the file was saved in. For a file from Excel on Windows, that is often windows-1252.",

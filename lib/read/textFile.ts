@@ -42,7 +42,7 @@ export function detectTextType(sample: string, claim?: FileType): FileType {
 			: isJsonValue(second) && isJsonValue(third) && second.startsWith('{');
 		return isOneValueALine || (claim === 'jsonl' && first.length > 1000) ? 'jsonl' : 'json';
 	}
-	return claimsJson && second === undefined ? 'json' : 'csv';
+	return claimsJson && (second === undefined || !/[,;\t|]/.test(first)) ? 'json' : 'csv';
 }
 
 export async function* readTextFile(

@@ -222,7 +222,8 @@ export const parsingOptions: INodeProperties[] = [
 		type: 'number',
 		typeOptions: { minValue: 0 },
 		default: 0,
-		description: 'How many rows at the end are totals or footnotes',
+		description:
+			'How many rows at the end are totals or footnotes. Without this option, plain ones are detected.',
 		displayOptions: forTables,
 	},
 	{
@@ -295,7 +296,7 @@ export function readOptionsOf(parameters: Parameters, maxBytes: number): ReadOpt
 		trim: options.trim !== false,
 		skipLines: asInteger(options.skipLines, 'Skip Lines'),
 		headerRows: options.headerRow === false ? 0 : headerRows,
-		skipLastRows: asInteger(options.skipLastRows, 'Skip Last Rows') ?? 0,
+		skipLastRows: asInteger(options.skipLastRows, 'Skip Last Rows'),
 		onBadRow:
 			options.onBadRow === 'keep' || options.onBadRow === 'skip' ? options.onBadRow : 'stop',
 		entries: asText(options.entries, 'Archive Members').trim(),

@@ -16,7 +16,10 @@ const PROGRAMS = {
 	},
 	minio: { packages: ['minio-server'] },
 	sshd: { packages: ['openssh'] },
-	python3: { packages: ['pyftpdlib', 'pyopenssl'], probe: ['-c', 'import pyftpdlib, OpenSSL'] },
+	python3: {
+		packages: ['pyftpdlib', 'pyopenssl', 'python=3.11'],
+		probe: ['-c', 'from pyftpdlib.handlers import TLS_FTPHandler'],
+	},
 	rclone: { packages: ['rclone'] },
 	'redis-server': { packages: ['redis-server'] },
 	initdb: { packages: ['postgresql'] },

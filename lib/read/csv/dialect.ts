@@ -8,7 +8,7 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const DELIMITER_NAMES = ['commas', 'semicolons', 'tabs', 'pipes'];
 const ANY_DELIMITER = /[,;\t|]/;
 /** Never occurs in text, so each line is one cell. */
-const NO_DELIMITER = '\0';
+const NO_DELIMITER = '\uffff';
 const CELLS_TO_JUDGE = 400;
 
 interface Trial {
@@ -22,7 +22,7 @@ interface Trial {
 }
 
 function tryDialect(sample: string, isAll: boolean, delimiter: string, quote: string): Trial {
-	const scan = recordScanner({ delimiter, quote, trim: true, widths: [] });
+	const scan = recordScanner({ delimiter, quote, trim: true });
 	const all: Trial['records'] = [];
 	let strays = 0;
 	for (let at = 0; at < sample.length;) {
@@ -137,7 +137,7 @@ export function detectDialect(
 	const delimiter =
 		options.delimiter ?? detectDelimiter(sample, isAll, options.quote ?? '"', expected);
 	const quote = options.quote ?? (usesSingleQuotes(sample, isAll, delimiter) ? "'" : '"');
-	if (delimiter !== '\t') return { delimiter, quote, trim: options.trim, widths: [] };
+	if (delimiter !== '\t') return { delimiter, quote, trim: options.trim };
 	const { records, usualWidth } = tryDialect(sample, isAll, delimiter, quote);
 	const headerWidth = records.find(({ width }) => width > 1)?.width ?? usualWidth;
 	const widths = records.length > 10 ? [headerWidth, usualWidth] : [headerWidth];

@@ -96,8 +96,7 @@ export class RecordSplitter implements Consumer<Records> {
 
 	private laneFor({ width, lineEnd }: Regular): FastLane | undefined {
 		const { dialect, lanes } = this;
-		const mayNotFit =
-			dialect.delimiter === '\t' && dialect.quote && !dialect.widths.includes(width);
+		const mayNotFit = dialect.quote && dialect.widths?.includes(width) === false;
 		if (!this.reading.options.fastLane || width < 2 || !lineEnd || mayNotFit) return undefined;
 		const key = width + lineEnd;
 		if (!lanes.has(key) && lanes.size < MOST_LANES)

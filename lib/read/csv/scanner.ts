@@ -5,8 +5,8 @@ export interface Dialect {
 	/** An empty text for none. */
 	quote: string;
 	trim: boolean;
-	/** The cell counts at which a record fits the table. */
-	widths: readonly number[];
+	/** Set for tab-separated text: the cell counts at which a record fits the table. */
+	widths?: readonly number[];
 }
 
 export type Scan =
@@ -37,7 +37,6 @@ export function recordScanner(
 	const padding = new RegExp(patterns.padding, 'y');
 	const bare = new RegExp(`[^${patterns.d}\\r\\n]*`, 'y');
 	const restOfLine = /[^\r\n]*(\r\n?|\n)?/y;
-	const isTabbed = delimiter === '\t';
 
 	return (text, start, isLast) => {
 		const after = (pattern: RegExp, from: number): number => {
@@ -62,7 +61,7 @@ export function recordScanner(
 					const isHopeless = isLast || text.length - start > LIMITS.recordChars;
 					return isHopeless ? stray() : { kind: 'unfinished' };
 				}
-				enclosesBreak ||= isTabbed && /[\t\r\n]/.test(text.slice(content, close));
+				enclosesBreak ||= widths !== undefined && /[\t\r\n]/.test(text.slice(content, close));
 				at = after(padding, close + 1);
 			}
 			if (text[at] === delimiter && width <= LIMITS.columns) continue;
@@ -71,7 +70,7 @@ export function recordScanner(
 			const lineEnd = text.startsWith('\r\n', at) ? '\r\n' : (text[at] ?? '');
 			if (!/^[\r\n]*$/.test(lineEnd)) return stray();
 			// Tab-separated files rarely quote, so two unrelated quotes must not swallow the rows between.
-			if (enclosesBreak && !widths.includes(width)) return stray();
+			if (enclosesBreak && !widths?.includes(width)) return stray();
 			return { kind: 'regular', end: at + lineEnd.length, width, lineEnd };
 		}
 	};

@@ -4,7 +4,7 @@ import { listOf, quote } from '../../wording';
 import type { Member } from '../archives/members';
 import type { Reading, Rows } from '../reading';
 import { damaged, unreadable } from '../refusals';
-import type { Records } from '../table/cells';
+import { countFilled, textOf, type Records } from '../table/cells';
 import { readTable } from '../table/table';
 import { sheetRecords } from '../xlsx/sheet';
 import { loadWorkbook, type Sheet } from '../xlsx/workbook';
@@ -46,9 +46,22 @@ export async function* readWorkbook(
 	yield* readTable(recordsOf(sheet), reading, 'Row');
 }
 
-async function hasData(records: AsyncIterable<Records>): Promise<boolean> {
-	for await (const { cells } of records) if (cells.length > 0) return true;
-	return false;
+const MOST_NOTE_ROWS = 20;
+
+/** A few lines of prose, as on a cover sheet, are notes and not data. */
+async function contentOf(
+	sheet: Sheet,
+	records: AsyncIterable<Records>,
+): Promise<'nothing' | 'notes' | 'data'> {
+	const lines: string[] = [];
+	for await (const batch of records) {
+		for (const cells of batch.cells.filter(({ length }) => length > 0)) {
+			if (countFilled(cells, 2) > 1 || lines.push(textOf(cells)) > MOST_NOTE_ROWS) return 'data';
+		}
+	}
+	if (lines.length === 0) return 'nothing';
+	const isProse = 2 * lines.filter((line) => line.split(' ').length > 3).length >= lines.length;
+	return isProse || /notes?|read ?me|info|about|cover/i.test(sheet.name) ? 'notes' : 'data';
 }
 
 async function chooseSheet(
@@ -69,10 +82,11 @@ async function chooseSheet(
 		);
 	}
 	if (sheets.length === 1) return sheets[0];
-	const filled: Sheet[] = [];
-	for (const sheet of sheets) if (await hasData(recordsOf(sheet))) filled.push(sheet);
-	const visible = filled.filter(({ isHidden }) => !isHidden);
-	const candidates = visible.length > 0 ? visible : filled;
+	const found: Record<'nothing' | 'notes' | 'data', Sheet[]> = { nothing: [], notes: [], data: [] };
+	for (const sheet of sheets) found[await contentOf(sheet, recordsOf(sheet))].push(sheet);
+	const visible = (some: Sheet[]): Sheet[] => some.filter(({ isHidden }) => !isHidden);
+	const candidates =
+		[visible(found.data), visible(found.notes), found.data].find(({ length }) => length > 0) ?? [];
 	if (candidates.length <= 1) return candidates[0];
 	throw new FileError(`Several sheets hold data: ${namesOf(candidates)}. Set 'Sheet'`, advice);
 }

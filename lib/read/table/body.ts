@@ -18,6 +18,8 @@ import { hasCaption } from './titles';
 
 const NOTE_OPENING =
 	/^([#*©]|(sources?|notes?|total|generated|exported|end of|page)\b|\(?\d+ (rows?|records?)\b)/i;
+const TOTAL =
+	/^(grand |sub)?(totals?|totale|totaal|sum|summe|somme|gesamt|suma|合計|合计|итого) ?:?$/i;
 const MOST_NOTES = 50;
 
 /** Turns the records under a header into rows, and notices those that are not rows. */
@@ -26,7 +28,7 @@ export class TableBody {
 	private readonly header: Cell[];
 	private readonly valueColumns: number[];
 	private readonly usualLength: number;
-	/** Lone remarks, held back: they are footnotes if no row follows. */
+	/** Remarks and totals, held back: they are the footer if no row follows. */
 	private held: TableRecord[] = [];
 	private isAfterGap = false;
 	private rowCount = 0;
@@ -47,9 +49,15 @@ export class TableBody {
 	take(record: TableRecord): void {
 		const { cells } = record;
 		this.isAfterGap ||= record.afterGap;
-		if (countFilled(cells, 2) < 2) {
-			if (this.held.length < MOST_NOTES && this.isNote(cells)) return void this.held.push(record);
-		} else {
+		const isLone = countFilled(cells, 2) < 2;
+		const mayBeFooter =
+			this.reading.options.skipLastRows === undefined && this.held.length < MOST_NOTES;
+		if (mayBeFooter && (isLone ? this.isNote(cells) : this.isTotal(cells)))
+			return void this.held.push(record);
+		if (this.rowCount === 0 && cells.every((cell) => /^[-=]{3,}$/.test(String(cell)))) {
+			return this.reading.notes.tally('ruled line|skipped', this.placeOf(record));
+		}
+		if (!isLone) {
 			if (this.isHeaderAgain(cells)) {
 				this.isAfterGap = false;
 				return this.reading.notes.tally('repeated header|skipped', this.placeOf(record));
@@ -90,7 +98,7 @@ export class TableBody {
 
 	private isNote(cells: Cell[]): boolean {
 		const { start, names } = this.columns;
-		if (names.length < 2 || this.reading.options.skipLastRows > 0) return false;
+		if (names.length < 2) return false;
 		const column = cells.findIndex((cell) => cell !== '');
 		if (column > start || kindOf(cells[column]) !== 'label') return false;
 		const isSetApart = this.isAfterGap || cells.length < this.usualLength;
@@ -98,6 +106,21 @@ export class TableBody {
 		return this.valueColumns.includes(column)
 			? isSetApart || readsLikeNote
 			: isSetApart && readsLikeNote;
+	}
+
+	/** A sum that cannot be a row: its word stands among values, or it leaves the text columns empty. */
+	private isTotal(cells: Cell[]): boolean {
+		const { start, names } = this.columns;
+		const word = cells[start];
+		if (typeof word !== 'string' || word.length > 14 || startsWithDigit(word) || !TOTAL.test(word))
+			return false;
+		const sums = cells.slice(start + 1).filter((cell) => cell !== '');
+		if (this.rowCount < 2 || sums.some((cell) => kindOf(cell) !== 'number')) return false;
+		return (
+			this.isAfterGap ||
+			this.valueColumns.includes(start) ||
+			names.length - 1 > this.valueColumns.length
+		);
 	}
 
 	private isHeaderAgain(cells: Cell[]): boolean {

@@ -58,7 +58,11 @@ function continuesHeader(header: TableRecord, [second, ...body]: TableRecord[]):
 	const above = [...valueColumnsOf(body).keys()].map((column) => second.cells[column] ?? '');
 	const labels = above.filter((cell) => kindOf(cell) === 'label').map(String);
 	const hasValues = above.some((cell) => !['label', 'missing'].includes(kindOf(cell)));
-	if (hasValues || labels.length === 0) return false;
+	if (hasValues) return false;
+	// Units stand only over the values, and leave out even the first cell that every row has.
+	const lacksFirst = second.cells[0] === '' && body.every(({ cells }) => cells[0] !== '');
+	if (lacksFirst && countFilled(above) === countFilled(second.cells)) return true;
+	if (labels.length === 0) return false;
 	const hasHoles = countFilled(header.cells) < extentOf(second.cells) - 1;
 	return labels.length >= 2 || hasHoles || /^[([].*[)\]]$/.test(labels[0]);
 }

@@ -77,7 +77,7 @@ export async function* readTable(
 				}
 				let record = { cells: cells[i], line: lines[i], fault, afterGap } as TableRecord;
 				afterGap = false;
-				if (options.skipLastRows > 0) {
+				if (options.skipLastRows) {
 					const slot = seen++ % options.skipLastRows;
 					[record, last[slot]] = [last[slot], record];
 				}

@@ -37,8 +37,12 @@ export function countTitles(sample: TableRecord[]): number {
 		const { cells } = sample[index];
 		const next = sample[index + 1];
 		const filled = countFilled(cells);
-		if (isComment(cells) && (isComment(next.cells) || isAllLabels(next.cells))) {
-			return cells.length !== next.cells.length || isHeaderOverValues(sample.slice(index + 1));
+		if (isComment(cells)) {
+			const isInBlock = /^# /.test(String(cells[0])) && isComment(next.cells);
+			const isOverHeader =
+				isAllLabels(next.cells) &&
+				(cells.length !== next.cells.length || isHeaderOverValues(sample.slice(index + 1)));
+			if (isInBlock || isOverHeader) return true;
 		}
 		if (usualFilled < 2)
 			return /^# /.test(String(cells[0])) || (hasCaption(cells) && next.afterGap);

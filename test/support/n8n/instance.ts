@@ -31,8 +31,7 @@ export interface InstanceOptions {
 	/** Kept between runs if given. */
 	home?: string;
 	port?: number;
-	/** A module that n8n's process loads first. It can answer messages. */
-	preload?: string;
+	nodeArgs?: string[];
 }
 
 export function homeWithPackage(home = scratchFolder('n8n')): string {
@@ -65,7 +64,7 @@ export async function startN8nProcess(
 		command === 'worker'
 			? log.includes('worker is now ready')
 			: log.includes('Editor is now accessible') && answersOk(`${origin}/healthz/readiness`);
-	const args = [...(options.preload ? ['--require', options.preload] : []), installN8n(), command];
+	const args = [...(options.nodeArgs ?? []), installN8n(), command];
 	const server = await startProcess(node, args, isReady, {
 		env,
 		stdio: ['ignore', 'pipe', 'pipe', 'ipc'],

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { program, programBeside } from '../programs';
 import { scratchFolder } from '../scratch';
-import { freePort, startProcess } from './process';
+import { asPlainUser, freePort, startProcess } from './process';
 
 export async function startRedis() {
 	const port = await freePort();
@@ -30,39 +30,15 @@ export async function startRedis() {
 
 export async function startPostgres() {
 	const [port, folder] = [await freePort(), scratchFolder('postgres')];
-	// PostgreSQL refuses to run as root, which a user namespace hides from it.
-	const asUser = process.getuid?.() === 0 ? ['unshare', '--map-user=1000', '--map-group=1000'] : [];
-	const command = (name: string, ...args: string[]) => [
-		...asUser,
-		programBeside('initdb', name),
-		...args,
-	];
-	const [initdb, ...initArgs] = command(
-		'initdb',
-		'-D',
-		folder,
-		'-U',
-		'postgres',
-		'-A',
-		'trust',
-		'-E',
-		'UTF8',
-		'--no-sync',
+	const command = (name: string, ...args: string[]) =>
+		asPlainUser(programBeside('initdb', name), '-D', folder, ...args);
+	execFileSync(...command('initdb', '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-sync'), {
+		stdio: 'pipe',
+	});
+	const server = await startProcess(
+		...command('postgres', '-p', String(port), '-h', '127.0.0.1', '-k', '', '-F'),
+		(log) => log.includes('ready to accept'),
 	);
-	execFileSync(initdb, initArgs, { stdio: 'pipe' });
-	const [postgres, ...args] = command(
-		'postgres',
-		'-D',
-		folder,
-		'-p',
-		String(port),
-		'-h',
-		'127.0.0.1',
-		'-k',
-		'',
-		'-F',
-	);
-	const server = await startProcess(postgres, args, (log) => log.includes('ready to accept'));
 	const psql = ['-h', '127.0.0.1', '-p', String(port), '-U', 'postgres', '-Atc'];
 	return {
 		port,

@@ -24,6 +24,7 @@ export async function startFtp({ tls = 'explicit', rights = 'elradfmw', connecti
 	return {
 		port,
 		root,
+		pid: server.child.pid,
 		credential: { host: '127.0.0.1', port, username: 'user', password: PASSWORD, tls },
 		stop: () => server.stop(),
 	};

@@ -54,9 +54,10 @@ export function cutAfter(
 	content: Buffer | string,
 	bytes: number,
 	headers = {},
+	status = 200,
 ): void {
 	const whole = Buffer.from(content);
-	response.writeHead(200, { 'content-length': whole.length, ...headers });
+	response.writeHead(status, { 'content-length': whole.length, ...headers });
 	response.flushHeaders();
 	response.write(whole.subarray(0, bytes), () => setTimeout(() => response.destroy(), 5));
 }

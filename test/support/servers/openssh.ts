@@ -1,10 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { userInfo } from 'node:os';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+
 import { join } from 'node:path';
 import { program, programBeside } from '../programs';
 import { scratchFolder } from '../scratch';
-import { freePort, startProcess } from './process';
+import { asPlainUser, freePort, plainUser, startProcess } from './process';
 
 /** OpenSSH for the current user, SFTP only. `denied` are SFTP requests that it refuses. */
 export async function startOpenSsh(denied: string[] = []) {
@@ -26,28 +26,20 @@ export async function startOpenSsh(denied: string[] = []) {
 		`Subsystem sftp internal-sftp${denied.length > 0 ? ` -P ${denied.join(',')}` : ''}`,
 	];
 	// Since 9.8, OpenSSH locks out an address whose connections end early, as the tests' do on purpose.
-	const args = ['-D', '-e', '-f', config];
 	writeFileSync(config, [...settings, 'PerSourcePenalties no'].join('\n'));
-	// As root, it wants an empty folder to confine itself to.
-	if (process.getuid?.() === 0)
-		for (const jail of ['/var/empty', '/run/sshd']) mkdirSync(jail, { recursive: true });
-	try {
-		execFileSync(program('sshd'), ['-t', '-f', config], { stdio: 'ignore' });
-	} catch {
-		writeFileSync(config, settings.join('\n'));
-	}
-	const server = await startProcess(program('sshd'), args, (log) =>
-		log.includes('Server listening'),
-	);
+	const sshd = (...args: string[]) => asPlainUser(program('sshd'), '-f', config, ...args);
+	if (spawnSync(...sshd('-t')).status !== 0) writeFileSync(config, settings.join('\n'));
+	const server = await startProcess(...sshd('-D', '-e'), (log) => log.includes('Server listening'));
 	return {
 		port,
 		userKey,
 		root: scratchFolder('sftp'),
 		log: server.log,
+		pid: server.child.pid,
 		credential: {
 			host: '127.0.0.1',
 			port,
-			username: userInfo().username,
+			username: plainUser,
 			privateKey: readFileSync(userKey, 'utf8'),
 			hostKey: keygen('-l', '-f', `${hostKey}.pub`).split(' ')[1],
 		},

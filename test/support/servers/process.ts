@@ -1,7 +1,18 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo } from 'node:net';
+import { userInfo } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
+
+const isRoot = process.getuid?.() === 0;
+export const plainUser = isRoot ? 'nobody' : userInfo().username;
+
+/** PostgreSQL refuses root, and OpenSSH wants system accounts then. A user namespace hides it from them. */
+export function asPlainUser(command: string, ...args: string[]): [string, string[]] {
+	return isRoot
+		? ['unshare', ['--map-user=65534', '--map-group=65534', command, ...args]]
+		: [command, args];
+}
 
 export async function freePort(): Promise<number> {
 	const server = createServer().listen(0, '127.0.0.1');

@@ -40,6 +40,7 @@ export async function relayTo(targetPort: number, delayMs = 0) {
 	return {
 		port: (server.address() as AddressInfo).port,
 		faults,
+		cutAll: () => sockets.forEach((socket) => socket.destroy()),
 		openSockets: () => sockets.size,
 		async close() {
 			server.close();

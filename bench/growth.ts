@@ -1,0 +1,51 @@
+import { zipOf } from '../test/support/files';
+import { read, type Given } from '../test/support/reading';
+import { csvOf, orders, wide } from './data';
+import { race, timed } from './lab';
+import { isWanted, printHead, printRow, time } from './table';
+
+const members = (count: number) =>
+	zipOf(Object.fromEntries(Array.from({ length: count }, (_, n) => [`${n}.csv`, 'a,b\n1,2\n'])));
+
+/** Each makes its input at a scale of 1 or 10. */
+const SHAPES: [string, (scale: number) => string | Buffer | Promise<Buffer>, Given?][] = [
+	['One cell of 1.5 MB', (scale) => `a,b\n1,"${'x'.repeat(scale * 1.5e6)}"\n`],
+	[
+		'One cell of 0.15 million escaped quotes',
+		(scale) => `a,b\n1,"${'x""'.repeat(scale * 1.5e5)}"\n`,
+	],
+	[
+		'An unclosed quote above 1.5 MB',
+		(scale) => `a\tb\n1\t"x\n${'2\tsome more text here\n'.repeat(scale * 7e4)}`,
+	],
+	['A stray quote in each of 10,000 lines', (scale) => `a,b\n${'1,"x" y\n'.repeat(scale * 1e4)}`],
+	['2,000 columns, 50 rows', (scale) => csvOf(wide(50, scale * 2000))],
+	['CSV of 20 KB, a byte at a time', (scale) => csvOf(orders(scale * 200)), { chunks: [1] }],
+	['One JSON record of 1.5 MB', (scale) => `[{"a":[${'"abcdefghijkl",'.repeat(scale * 1e5)}1]}]`],
+	[
+		'One JSON string of 50 KB, a byte at a time',
+		(scale) => `[{"a":"${'x'.repeat(scale * 5e4)}"}]`,
+		{ chunks: [1] },
+	],
+	['ZIP of 1,000 members', (scale) => members(scale * 1000)],
+];
+
+/** Times the reader alone on awkward shapes. Ten times the input should take ten times as long. */
+export async function benchGrowth(): Promise<void> {
+	printHead('Growth', 'Input', 'Time', 'At ten times the size', 'Peak heap there');
+	for (const [name, make, given] of SHAPES.filter(([name]) => isWanted(name))) {
+		const [small, large] = [Buffer.from(await make(1)), Buffer.from(await make(10))];
+		const [first, second] = await race(
+			[small, large].map((content) => timed(() => read(content, given))),
+			3,
+		);
+		globalThis.gc?.();
+		const before = process.memoryUsage().heapUsed;
+		let peak = before;
+		const sample = () => (peak = Math.max(peak, process.memoryUsage().heapUsed));
+		const sampler = setInterval(sample, 1);
+		await read(large, given).then(sample);
+		clearInterval(sampler);
+		printRow(name, time(first), time(second), `${Math.round((peak - before) / 2 ** 20)} MB`);
+	}
+}

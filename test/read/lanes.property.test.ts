@@ -1,0 +1,195 @@
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { read, rowsOf, type Given } from '../support/reading';
+import { chunkSizes, runs } from '../support/seeded';
+
+const textOf = (...units: string[]) =>
+	fc.array(fc.constantFrom(...units), { maxLength: 6 }).map((parts) => parts.join(''));
+const cellText = textOf(
+	'a',
+	'1',
+	' ',
+	'"',
+	',',
+	';',
+	'\t',
+	'\n',
+	'\r\n',
+	'é',
+	'😀',
+	'\u00a0',
+	'\ufeff',
+	"'",
+	'\\',
+);
+const quoted = (cell: string) => `"${cell.replaceAll('"', '""')}"`;
+const delimiters = fc.constantFrom(',', ';', '\t', '|');
+const lineEnds = fc.constantFrom('\n', '\r\n', '\r');
+
+/** The rows and notes, or the refusal. Anything but a FileError fails the test. */
+function outcomeOf(content: string | Buffer, given: Given) {
+	return read(content, given).catch((error) =>
+		error.advice === undefined ? Promise.reject(error) : error.message,
+	);
+}
+
+async function expectSameInAllLanes(content: string, given: Given, chunks: number[]) {
+	const careful = await outcomeOf(content, { ...given, fastLane: false });
+	expect(await outcomeOf(content, given)).toEqual(careful);
+	expect(await outcomeOf(content, { ...given, chunks })).toEqual(careful);
+}
+
+test('any delimited text gives the same outcome with and without the fast lane, in any chunks', () => {
+	const cell = fc.oneof(
+		textOf('a', '1', ' ', 'é'),
+		cellText.map(quoted),
+		cellText,
+		cellText.map((text) => ` ${quoted(text)} `),
+	);
+	const lines = fc.array(
+		fc.tuple(
+			fc.array(cell, { minLength: 2, maxLength: 3 }),
+			fc.oneof({ arbitrary: fc.constant('\n'), weight: 5 }, { arbitrary: lineEnds, weight: 1 }),
+		),
+		{ maxLength: 25 },
+	);
+	const options = fc.record({
+		trim: fc.boolean(),
+		onBadRow: fc.constantFrom('stop', 'keep'),
+		quote: fc.constantFrom('"', undefined, ''),
+	});
+	return fc.assert(
+		fc.asyncProperty(
+			lines,
+			delimiters,
+			fc.boolean(),
+			options,
+			chunkSizes,
+			(rows, delimiter, isGiven, given, chunks) => {
+				const content = `x${delimiter}y${delimiter}z\n${rows.map(([cells, end]) => cells.join(delimiter) + end).join('')}`;
+				return expectSameInAllLanes(
+					content,
+					{ ...given, delimiter: isGiven ? delimiter : undefined },
+					chunks,
+				);
+			},
+		),
+		runs(1000),
+	);
+});
+
+test('a well-formed table is detected, and gives the cells that csv-parse gives', () => {
+	const table = fc
+		.integer({ min: 1, max: 4 })
+		.chain((width) =>
+			fc.array(fc.array(cellText, { minLength: width, maxLength: width }), {
+				minLength: 1,
+				maxLength: 20,
+			}),
+		);
+	return fc.assert(
+		fc.asyncProperty(
+			table,
+			delimiters,
+			lineEnds,
+			fc.boolean(),
+			chunkSizes,
+			async (rows, delimiter, end, hasTitle, chunks) => {
+				const lines = [
+					['id', ...rows[0].map((_, i) => `c${i}`)],
+					...rows.map((cells, i) => [String(i), ...cells.map(quoted)]),
+				];
+				const content = lines.map((cells) => cells.join(delimiter) + end).join('');
+				const expected = parse(content, { columns: true, delimiter, record_delimiter: end });
+				expect(await rowsOf((hasTitle ? `Report${end}${end}` : '') + content, { chunks })).toEqual(
+					expected,
+				);
+			},
+		),
+		runs(400),
+	);
+});
+
+const records = fc.array(
+	fc.record({
+		id: fc.jsonValue({ maxDepth: 2 }),
+		more: fc.array(fc.record({ id: cellText }), { maxLength: 3 }),
+	}),
+	{ minLength: 2, maxLength: 15 },
+);
+const exactly = (text: string) =>
+	JSON.parse(
+		text.replace(/"(?:[^"\\]|\\.)*"|-?\d[\d.e+-]*/g, (token) =>
+			/^-?\d+$/.test(token) && !Number.isSafeInteger(+token) ? `"${token}"` : token,
+		),
+	);
+
+test('JSON gives the records that JSON.parse gives, in any chunks', () =>
+	fc.assert(
+		fc.asyncProperty(
+			records,
+			fc.constantFrom(0, 1),
+			fc.boolean(),
+			chunkSizes,
+			async (items, indent, fastLane, chunks) => {
+				const expected = exactly(JSON.stringify(items));
+				const nested = JSON.stringify(
+					{ before: items, data: { items }, after: items },
+					null,
+					indent,
+				);
+				expect(await rowsOf(nested, { recordsPath: 'data.items', fastLane, chunks })).toEqual(
+					expected,
+				);
+				expect(
+					await rowsOf(items.map((item) => JSON.stringify(item)).join('\n'), { fastLane, chunks }),
+				).toEqual(expected);
+			},
+		),
+		runs(200),
+	));
+
+test('damaged JSON gives the same outcome with and without the fast lane, in any chunks', () =>
+	fc.assert(
+		fc.asyncProperty(
+			records,
+			fc.nat(),
+			textOf('"', ',', '}', ']', '[', '{', '\\', '1', ' '),
+			chunkSizes,
+			async (items, place, damage, chunks) => {
+				const text = JSON.stringify(items, null, 1);
+				const at = place % text.length;
+				const content = text.slice(0, at) + damage + text.slice(at + 1);
+				await expectSameInAllLanes(content, { fileType: 'json' }, chunks);
+				await expectSameInAllLanes(
+					content.replace(/\n {2,}/g, ''),
+					{ fileType: 'jsonl', onBadRow: 'keep' },
+					chunks,
+				);
+			},
+		),
+		runs(300),
+	));
+
+test('any bytes end in rows or in a clear refusal', () => {
+	const start = fc.constantFrom(
+		'',
+		'\x1f\x8b',
+		'PK\x03\x04',
+		'PAR1',
+		'\xff\xfe',
+		'[',
+		'{"',
+		'sep=',
+		'<',
+	);
+	return fc.assert(
+		fc.asyncProperty(start, fc.oneof(fc.uint8Array(), cellText), async (opening, rest) => {
+			expect(
+				await outcomeOf(Buffer.concat([Buffer.from(opening, 'latin1'), Buffer.from(rest)]), {}),
+			).toBeDefined();
+		}),
+		runs(500),
+	);
+});

@@ -1,0 +1,260 @@
+// What is particular to one kind of store.
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { chmodSync, mkdirSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { signRequest } from '../../lib/stores/s3/request';
+import { allowedFolder, runNode } from '../support/engine';
+import { lacks } from '../support/programs';
+import { scratchFolder } from '../support/scratch';
+import { relayTo } from '../support/servers/relay';
+import { site } from '../support/sites';
+import {
+	ftpStore,
+	localStore,
+	s3Store,
+	sftpStore,
+	sourceIn,
+	type TestStore,
+} from '../support/stores';
+
+async function started<T extends TestStore>(starting: Promise<T>): Promise<T> {
+	const store = await starting;
+	onTestFinished(async () => void (await store.stop()));
+	return store;
+}
+
+function save(store: TestStore, rest = {}, changes = {}, input = [{ key: 'f' }]) {
+	const credentials = Object.fromEntries(
+		Object.entries(store.credentials()).map(([type, data]) => [type, { ...data, ...changes }]),
+	);
+	return runNode(
+		'transferFile',
+		{
+			source: 'field',
+			content: 'new',
+			destination: store.kind,
+			folder: store.folder('d'),
+			...rest,
+		},
+		{ credentials, input },
+	);
+}
+
+describe('local disk', () => {
+	test("obeys n8n's file access settings, through symlinks too", async () => {
+		const [store, outside] = [await localStore(), scratchFolder('outside')];
+		writeFileSync(join(outside, 'secret.csv'), 'a\n1\n');
+		mkdirSync(join(allowedFolder, 'links'));
+		symlinkSync(outside, join(allowedFolder, 'links', 'out'));
+		symlinkSync(join(outside, 'secret.csv'), join(allowedFolder, 'links', 'f'));
+		for (const folder of [outside, store.folder('links/out/new'), store.folder('links')]) {
+			expect((await save(store, { folder })).error?.message).toContain('does not allow access');
+		}
+		expect(
+			(await runNode('readFileFromLink', sourceIn(store, 'links', 'f'))).error?.message,
+		).toContain('does not allow access');
+		expect(readdirSync(outside)).toEqual(['secret.csv']);
+	});
+
+	test('a replaced file keeps its permissions', async () => {
+		const store = await localStore();
+		await store.put('d/f', 'old');
+		chmodSync(store.folder('d/f'), 0o600);
+		await save(store);
+		expect(statSync(store.folder('d/f')).mode & 0o777).toBe(0o600);
+	});
+});
+
+describe.each([
+	{ name: 'local disk', needs: [], start: localStore },
+	{ name: 'SFTP', needs: ['sshd'], start: () => sftpStore() },
+	{ name: 'FTP', needs: ['python3'], start: () => ftpStore() },
+] as const)('$name', ({ needs, start }) => {
+	test.skipIf(lacks(...needs))(
+		'a later run clears the partial file of a process that is gone, and not before',
+		async () => {
+			const store = await started(start());
+			const writer = spawn(process.execPath, [
+				'-e',
+				'console.log(require("./dist/lib/stores/partialFiles").partialName()); setTimeout(() => {}, 60000)',
+			]);
+			const name = String((await once(writer.stdout, 'data'))[0]).trim();
+			await store.put(`d/${name}`, 'half');
+			await save(store);
+			expect(await store.list('d')).toEqual([name, 'f']);
+			writer.kill();
+			await once(writer, 'exit');
+			await save(store);
+			expect(await store.list('d')).toEqual(['f']);
+		},
+	);
+});
+
+describe.each([
+	{ name: 'SFTP', needs: 'sshd', start: () => sftpStore(['rename', 'posix-rename']) },
+	{ name: 'FTP', needs: 'python3', start: () => ftpStore({ rights: 'elradmw' }) },
+] as const)('$name that forbids renaming', ({ needs, start }) => {
+	test.skipIf(lacks(needs))('names the direct-write option, which then works', async () => {
+		const store = await started(start());
+		await store.put('d/f', 'old');
+		expect((await save(store)).error?.message).toContain("'Write Directly'");
+		expect([await store.list('d'), String(await store.get('d/f'))]).toEqual([['f'], 'old']);
+		await save(store, { options: { directWrite: true } });
+		expect(String(await store.get('d/f'))).toBe('new');
+	});
+});
+
+describe.skipIf(lacks('sshd'))('SFTP', () => {
+	test('replaces a file where only the plain rename exists', async () => {
+		const store = await started(sftpStore(['posix-rename']));
+		await store.put('d/f', 'old');
+		await save(store);
+		expect([await store.list('d'), String(await store.get('d/f'))]).toEqual([['f'], 'new']);
+	});
+
+	test('an empty or different host key is refused before signing in, with the fingerprint', async () => {
+		const store = await started(sftpStore());
+		const { hostKey } = store.credentials().fileLinksSftpApi as any;
+		for (const wrong of ['', `SHA256:${'A'.repeat(43)}`])
+			expect((await save(store, {}, { hostKey: wrong })).error?.message).toContain(hostKey);
+		expect(store.log()).not.toMatch(/Accepted|authenticating user/);
+		expect((await save(store, {}, { privateKey: '', password: 'wrong' })).error?.message).toContain(
+			'refused the sign-in',
+		);
+		expect((await save(store, {}, { privateKey: 'nonsense' })).error?.message).toContain(
+			"'Private Key'",
+		);
+	});
+
+	test('two accounts serve the two ends', async () => {
+		const [from, to] = [await started(sftpStore()), await started(sftpStore())];
+		await from.put('s/f', 'across');
+		const credentials = {
+			...from.credentials(),
+			fileLinksDestinationSftpApi: to.credentials().fileLinksSftpApi,
+		};
+		await runNode(
+			'transferFile',
+			{
+				...sourceIn(from, 's', 'f'),
+				destination: 'sftp',
+				folder: to.folder('d'),
+				key: 'f',
+				separateAccounts: true,
+			},
+			{ credentials },
+		);
+		expect(String(await to.get('d/f'))).toBe('across');
+		expect([from, to].map((store) => store.log().match(/Accepted/g)?.length)).toEqual([1, 1]);
+	});
+});
+
+describe.skipIf(lacks('python3'))('FTP', () => {
+	test.each(['implicit', 'none'])('works with TLS %s', async (tls) => {
+		const store = await started(ftpStore({ tls }));
+		expect((await save(store)).error).toBeUndefined();
+		expect(String(await store.get('d/f'))).toBe('new');
+	});
+
+	test('never falls back to plain text, and names a refused sign-in', async () => {
+		const store = await started(ftpStore({ tls: 'none' }));
+		expect((await save(store, {}, { tls: 'explicit' })).error?.message).toContain("'TLS'");
+		expect((await save(store, {}, { password: 'wrong' })).error?.message).toContain(
+			'refused the sign-in',
+		);
+	});
+
+	test('shares the connections of a server that allows only two', async () => {
+		const store = await started(ftpStore({ connections: 2 }));
+		const input = [...Array(20).keys()].map((n) => ({ key: `f${n}` }));
+		expect((await save(store, { options: { retries: 0 } }, {}, input)).hints).toEqual([
+			'20 files copied, 0 skipped, 0 failed',
+		]);
+	});
+});
+
+describe.skipIf(lacks('minio'))('S3', () => {
+	let store: Awaited<ReturnType<typeof s3Store>>;
+	beforeAll(async () => void (store = await s3Store()));
+	afterAll(() => store.stop());
+
+	test('sends the content type, metadata and storage class', async () => {
+		const options = {
+			metadata: { entry: [{ name: 'Owner', value: 'ada' }] },
+			storageClass: 'REDUCED_REDUNDANCY',
+		};
+		await save(store, { key: 'm.json', options });
+		expect(Object.fromEntries((await store.call('HEAD', 'd/m.json')).headers)).toMatchObject({
+			'content-type': 'application/json',
+			'x-amz-meta-owner': 'ada',
+			'x-amz-storage-class': 'REDUCED_REDUNDANCY',
+		});
+	});
+
+	test('sends the encryption headers, and a 403 to the exists check names the permission', async () => {
+		const { origin, requests } = await site((request, response) =>
+			response.writeHead(request.method === 'HEAD' ? 403 : 200).end(),
+		);
+		await save(store, { options: { encryption: 'aws:kms', kmsKeyId: 'k1' } }, { endpoint: origin });
+		expect(requests[0].headers).toMatchObject({
+			'x-amz-server-side-encryption': 'aws:kms',
+			'x-amz-server-side-encryption-aws-kms-key-id': 'k1',
+		});
+		expect(
+			(await save(store, { skipIfExists: true }, { endpoint: origin })).error?.message,
+		).toContain('permission s3:GetObject and s3:ListBucket');
+	});
+
+	test('names wrong keys and a missing bucket', async () => {
+		expect((await save(store, {}, { secretAccessKey: 'wrong' })).error?.message).toContain(
+			'does not accept the credential',
+		);
+		expect((await save(store, { folder: 'nobucket' })).error?.message).toContain(
+			'no bucket nobucket',
+		);
+	});
+
+	test('copies on the server within one account, and streams between two', async () => {
+		const content = randomBytes(1_000_000);
+		await store.put('s/ä b+.bin', content);
+		const relay = await relayTo(store.port!);
+		onTestFinished(relay.close);
+		const copy = (key: string, separateAccounts: boolean) => {
+			relay.faults.cuts = [100_000];
+			const credentials = {
+				...store.credentials(relay.port),
+				fileLinksDestinationS3Api: store.credential,
+			};
+			return runNode(
+				'transferFile',
+				{ ...sourceIn(store, 's', 'ä b+.bin'), folder: store.folder('d'), key, separateAccounts },
+				{ credentials },
+			);
+		};
+		for (const [key, isStreamed] of [
+			['one', false],
+			['two', true],
+		] as const) {
+			await copy(key, isStreamed);
+			expect((await store.get(`d/${key}`))?.equals(content)).toBe(true);
+			expect(relay.faults.cuts.length === 0).toBe(isStreamed);
+		}
+	});
+
+	test('puts the bucket in the host name for AWS, unless it has a dot', () => {
+		const account = {
+			endpoint: '',
+			region: 'eu-west-1',
+			accessKeyId: 'a',
+			secretAccessKey: 's',
+			forcePathStyle: false,
+		};
+		const linkOf = (path: string) => String(signRequest(account, { method: 'GET', path }).link);
+		expect(linkOf('b/k 1')).toBe('https://b.s3.eu-west-1.amazonaws.com/k%201');
+		expect(linkOf('b.c/k')).toBe('https://s3.eu-west-1.amazonaws.com/b.c/k');
+		expect(() => linkOf('evil.test#/k')).toThrow('not the name of a bucket');
+	});
+});

@@ -1,0 +1,35 @@
+import { defineConfig } from 'vitest/config';
+
+const shared = {
+	globalSetup: 'test/support/globalSetup.ts',
+	testTimeout: 60_000,
+	hookTimeout: 120_000,
+};
+const slow = { ...shared, testTimeout: 1_800_000, hookTimeout: 1_800_000, fileParallelism: false };
+const seeded = ['test/**/*.property.test.ts', 'test/promises/*.test.ts'];
+
+export default defineConfig({
+	test: {
+		maxWorkers: 2,
+		projects: [
+			{
+				test: {
+					...shared,
+					name: 'quick',
+					include: ['test/**/*.test.ts'],
+					exclude: ['test/n8n/**'],
+				},
+			},
+			{ test: { ...slow, name: 'long', include: seeded, env: { FILE_LINKS_LONG: 'true' } } },
+			{
+				test: {
+					...slow,
+					name: 'n8n',
+					include: ['test/n8n/*.test.ts'],
+					testTimeout: 600_000,
+					globalSetup: [shared.globalSetup, 'test/support/n8n/globalSetup.ts'],
+				},
+			},
+		],
+	},
+});
