@@ -1,3 +1,4 @@
+import { totalmem } from 'node:os';
 import { getHeapStatistics } from 'node:v8';
 import { FileError } from '../../lib/errors';
 import { MIB } from '../../lib/limits';
@@ -14,6 +15,7 @@ function oldSpaceLimit(): number {
 const LIMIT = oldSpaceLimit();
 /** V8 gives up before the very limit, once collecting frees too little. */
 const USABLE = LIMIT * 0.93;
+const CONTAINER_LIMIT = process.constrainedMemory() || Infinity;
 const GROWTH_BETWEEN_COLLECTIONS = LIMIT / 40;
 
 let collecting: Promise<void> | undefined;
@@ -24,8 +26,9 @@ function used(): number {
 }
 
 function room(): number {
-	const container = process.constrainedMemory() || Infinity;
-	return Math.min(USABLE - used(), container * 0.95 - process.memoryUsage.rss());
+	const inContainer =
+		CONTAINER_LIMIT < totalmem() ? CONTAINER_LIMIT * 0.95 - process.memoryUsage.rss() : Infinity;
+	return Math.min(USABLE - used(), inContainer);
 }
 
 async function collectGarbage(): Promise<void> {

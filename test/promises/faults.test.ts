@@ -1,10 +1,11 @@
 // Whole file or clear error, no secret in either, and nothing left behind.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readlinkSync } from 'node:fs';
+
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { contentOf, runNode } from '../support/engine';
 import { versionOf } from '../support/faultySite';
+import { openTemporaryFiles } from '../support/openFiles';
 import { lacks } from '../support/programs';
 import {
 	SECRET_HEADERS,
@@ -21,17 +22,6 @@ import { STORES, sourceIn, type TestStore } from '../support/stores';
 const SCHEDULES = isLong ? 5000 : 1000;
 const AT_ONCE = 40;
 const isLinux = process.platform === 'linux';
-
-function openTemporaryFiles(): string[] {
-	const targets = (isLinux ? readdirSync('/proc/self/fd') : []).map((fd) => {
-		try {
-			return readlinkSync(`/proc/self/fd/${fd}`);
-		} catch {
-			return '';
-		}
-	});
-	return targets.filter((target) => /n8n-file-links-|n8n-partial/.test(target));
-}
 
 describe.skipIf(lacks(...STORES.flatMap(({ needs }) => needs)))('under faults', () => {
 	let stores: TestStore[];
@@ -220,6 +210,6 @@ describe.skipIf(lacks(...STORES.flatMap(({ needs }) => needs)))('under faults', 
 				]).toEqual(['old', ['f'], []]);
 			},
 		);
-		await fc.assert(property, runs(12));
+		await fc.assert(property, { ...runs(12), endOnFailure: true });
 	});
 });

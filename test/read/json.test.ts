@@ -12,6 +12,11 @@ const READ: [name: string, content: string, rows: object[], given?: Given][] = [
 		'{"id":9007199254740993}\n{"id":9007199254740991}',
 		[{ id: '9007199254740993' }, { id: 9007199254740991 }],
 	],
+	[
+		'long digits in a string',
+		'[{"t":"a, 9007199254740993,","id":9007199254740993}]',
+		[{ t: 'a, 9007199254740993,', id: '9007199254740993' }],
+	],
 	['U+2028 in a line', '{"t":"a\u2028b"}\n', [{ t: 'a\u2028b' }], { fileType: 'jsonl' }],
 	['lines with gaps and CRLF', '{"a":1}\r\n\r\n{"a":2}\r\n', [{ a: 1 }, { a: 2 }]],
 	[

@@ -49,7 +49,7 @@ test('any delimited text gives the same outcome with and without the fast lane, 
 	);
 	const lines = fc.array(
 		fc.tuple(
-			fc.array(cell, { minLength: 2, maxLength: 3 }),
+			fc.array(cell, { minLength: 1, maxLength: 3 }),
 			fc.oneof({ arbitrary: fc.constant('\n'), weight: 5 }, { arbitrary: lineEnds, weight: 1 }),
 		),
 		{ maxLength: 25 },
@@ -80,14 +80,12 @@ test('any delimited text gives the same outcome with and without the fast lane, 
 });
 
 test('a well-formed table is detected, and gives the cells that csv-parse gives', () => {
-	const table = fc
-		.integer({ min: 1, max: 4 })
-		.chain((width) =>
-			fc.array(fc.array(cellText, { minLength: width, maxLength: width }), {
-				minLength: 1,
-				maxLength: 20,
-			}),
-		);
+	const table = fc.integer({ min: 1, max: 4 }).chain((width) =>
+		fc.array(fc.array(cellText, { minLength: width, maxLength: width }), {
+			minLength: 1,
+			maxLength: 20,
+		}),
+	);
 	return fc.assert(
 		fc.asyncProperty(
 			table,

@@ -19,7 +19,9 @@ const { BinaryDataService, ExecutionLifecycleHooks, WorkflowExecute } = load('n8
 const { NodeHelpers, Workflow, createRunExecutionData } = load('n8n-workflow');
 export const { Container } = load('@n8n/di');
 
-const classes = Object.values<any>(load('./index.js')).map((Class) => new Class());
+const classes = Object.values<any>(load(process.env.FILE_LINKS_PACKAGE ?? './index.js')).map(
+	(Class) => new Class(),
+);
 export const nodeTypes = Object.fromEntries(
 	classes.filter((type) => type.description).map((node) => [node.description.name, node]),
 );

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { cutAfter, redirect, serve } from './servers/http';
 
 const share = fc.noBias(fc.integer({ min: 0, max: 999 })).map((n) => n / 1000);
-const KINDS = [
+export const FAULT_KINDS = [
 	'cut',
 	'cut',
 	'cut',
@@ -24,7 +24,7 @@ const KINDS = [
 ] as const;
 
 /** What goes wrong with one request, and at which share of the body. */
-export const fault = fc.record({ kind: fc.constantFrom(...KINDS), at: share });
+export const fault = fc.record({ kind: fc.constantFrom(...FAULT_KINDS), at: share });
 export type Fault = typeof fault extends fc.Arbitrary<infer T> ? T : never;
 
 /** Every version has the same length, so that only its bytes give a mix of two away. */

@@ -10,25 +10,32 @@ const MOST_ESCAPED_QUOTES = 2000;
  */
 export class FastLane {
 	private readonly record: RegExp;
-	private readonly parser: ReturnType<typeof initParser>;
+	private readonly parsers: Record<'bare' | 'quoted', ReturnType<typeof initParser>>;
+	private readonly quote: string;
 
 	constructor(dialect: Dialect, width: number, lineEnd: string) {
+		const { delimiter, quote, trim } = dialect;
 		const { d, q, opening } = cellPatterns(dialect);
-		const spaces = dialect.trim && dialect.delimiter !== ' ' ? ' *' : '';
+		const spaces = trim && delimiter !== ' ' ? ' *' : '';
+		const bare = `(?!${opening})[^${d}\\r\\n]*`;
 		const quoted = `${spaces}${q}[^${q}]*(?:${q}${q}[^${q}]*){0,${MOST_ESCAPED_QUOTES}}${q}`;
-		const cell = q ? `(?:(?!${opening})[^${d}\\r\\n]*|${quoted})` : `[^${d}\\r\\n]*`;
+		// udsv loses the quoted cells of a lone column.
+		this.quote = width > 1 ? quote : '';
+		const cell = this.quote ? `(?:${bare}|${quoted})` : bare;
 		const end = lineEnd === '\r' ? '\\r(?!\\n)' : lineEnd;
 		// udsv would drop a byte order mark at the start of a stretch.
 		this.record = new RegExp(`(?!\\ufeff)(?:${cell}${d}){${width - 1}}${cell}${end}`, 'y');
-		this.parser = initParser({
-			skip: 0,
-			col: dialect.delimiter,
-			row: lineEnd,
-			encl: dialect.quote,
-			esc: dialect.quote,
-			trim: dialect.trim,
-			cols: new Array(width),
-		} as Schema);
+		const parserFor = (encl: string): ReturnType<typeof initParser> =>
+			initParser({
+				skip: 0,
+				col: delimiter,
+				row: lineEnd,
+				encl,
+				esc: encl,
+				trim,
+				cols: new Array(width),
+			} as Schema);
+		this.parsers = { bare: parserFor(''), quoted: parserFor(quote) };
 	}
 
 	/** Where the run of such records from `start` ends. It stops once it is past `limit`. */
@@ -40,6 +47,7 @@ export class FastLane {
 	}
 
 	parse(stretch: string): string[][] {
-		return this.parser.stringArrs(stretch);
+		const hasQuotes = this.quote !== '' && stretch.includes(this.quote);
+		return this.parsers[hasQuotes ? 'quoted' : 'bare'].stringArrs(stretch);
 	}
 }

@@ -97,7 +97,7 @@ export class RecordSplitter implements Consumer<Records> {
 	private laneFor({ width, lineEnd }: Regular): FastLane | undefined {
 		const { dialect, lanes } = this;
 		const mayNotFit = dialect.quote && dialect.widths?.includes(width) === false;
-		if (!this.reading.options.fastLane || width < 2 || !lineEnd || mayNotFit) return undefined;
+		if (!this.reading.options.fastLane || !lineEnd || mayNotFit) return undefined;
 		const key = width + lineEnd;
 		if (!lanes.has(key) && lanes.size < MOST_LANES)
 			lanes.set(key, new FastLane(dialect, width, lineEnd));

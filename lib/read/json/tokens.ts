@@ -47,7 +47,7 @@ export function tokenWriter(): (token: Token) => string {
 	};
 }
 
-function isInexact(digits: string): boolean {
+export function isInexact(digits: string): boolean {
 	return digits.length > 15 && /^-?\d+$/.test(digits) && !Number.isSafeInteger(Number(digits));
 }
 

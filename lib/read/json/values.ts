@@ -1,8 +1,10 @@
 import { LIMITS } from '../../limits';
-import { ExactAssembler, JsonFault, tokenizer } from './tokens';
+import { ExactAssembler, JsonFault, isInexact, tokenizer } from './tokens';
 
 /** Written out, so that the search can leap over text without digits. */
 const LONG_INTEGER = /\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d(?<=(?:^|[:,[\s])-?\d{16})/;
+
+const WHOLE_LONG_INTEGER = /(?<=^|[:,[\s])-?[1-9]\d{15,}(?![\d.eE]|\s*:)/g;
 
 /** Whether JSON.parse might round a number in this text. */
 export function mayLosePrecision(text: string): boolean {
@@ -44,7 +46,16 @@ export function parseExactly(text: string): unknown {
 }
 
 export function parseValue(text: string, fastLane: boolean): unknown {
-	return fastLane && !mayLosePrecision(text) ? parseQuickly(text) : parseExactly(text);
+	if (!fastLane) return parseExactly(text);
+	if (!mayLosePrecision(text)) return parseQuickly(text);
+	try {
+		// Quotes put inside a string end it just before a digit, which cannot parse.
+		return parseQuickly(
+			text.replace(WHOLE_LONG_INTEGER, (digits) => (isInexact(digits) ? `"${digits}"` : digits)),
+		);
+	} catch {
+		return parseExactly(text);
+	}
 }
 
 /** A text of empty objects takes this much room once parsed. */

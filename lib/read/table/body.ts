@@ -42,7 +42,8 @@ export class TableBody {
 	) {
 		this.columns = new Columns(header, body);
 		this.header = header[0]?.cells ?? [];
-		this.valueColumns = header.length > 0 ? [...valueColumnsOf(body).keys()] : [];
+		const rows = body.filter(({ cells }) => !TOTAL.test(String(cells[this.columns.start])));
+		this.valueColumns = header.length > 0 ? [...valueColumnsOf(rows).keys()] : [];
 		this.usualLength = body[0]?.cells.length;
 	}
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { PassThrough } from 'node:stream';
+import { TLSSocket } from 'node:tls';
 import { FileError, connectionLost, missingFile, networkError, stalled } from '../../errors';
 import { observed, toStream } from '../../files/bytes';
 import type { Bytes, OpenFile } from '../../files/file';
@@ -29,6 +30,15 @@ function isMissing(error: unknown, path: string): boolean {
 		reply?.code === UNAVAILABLE &&
 		!FORBIDDEN.test(reply.message.replaceAll(posix.basename(path), ''))
 	);
+}
+
+/** basic-ftp may start before TLS is up, and would end an empty file in mid-handshake. */
+async function* afterHandshake(client: Client, bytes: Bytes): Bytes {
+	const socket = client.ftp.dataSocket;
+	if (socket instanceof TLSSocket && !socket.authorized && !socket.destroyed) {
+		await new Promise((resolve) => socket.once('secureConnect', resolve).once('close', resolve));
+	}
+	yield* bytes;
 }
 
 export class FtpStore implements Store, Folders {
@@ -66,13 +76,18 @@ export class FtpStore implements Store, Folders {
 		const stream = new PassThrough({ highWaterMark: 256 * 1024 }).on('error', () => {});
 		const downloading = this.on(path, (client) => client.downloadTo(stream, path), job.signal);
 		downloading.catch(() => stream.destroy());
+		const { place } = this;
 		async function* bytes(): Bytes {
 			try {
 				yield* stream;
-			} finally {
-				// The data connection ends alike for a whole file and a broken one. Only the reply tells.
-				await downloading;
+			} catch {
+				throw await downloading.then(
+					() => connectionLost(place),
+					(error: unknown) => error,
+				);
 			}
+			// The data connection ends alike for a whole file and a broken one. Only the reply tells.
+			await downloading;
 		}
 		async function close(): Promise<void> {
 			stream.destroy(new Error('Closed by the reader'));
@@ -110,10 +125,9 @@ export class FtpStore implements Store, Folders {
 		const upload = async (client: Client): Promise<void> => {
 			let sent = 0;
 			let sourceFault: unknown;
-			const stream = toStream(observed(bytes, (length) => (sent += length))).on(
-				'error',
-				(error) => (sourceFault = error),
-			);
+			const stream = toStream(
+				observed(afterHandshake(client, bytes), (length) => (sent += length)),
+			).on('error', (error) => (sourceFault = error));
 			try {
 				await client.uploadFrom(stream, path);
 			} catch (error) {

@@ -74,18 +74,21 @@ export async function connectApi(origin: string) {
 			)
 		).results.map(({ id }) => id);
 
+	/** A webhook is registered a moment after its workflow is published. */
+	const post = (path: string, items: object[]) =>
+		until(
+			() =>
+				send('POST', `/webhook/${path}`, { items }).then((answer) =>
+					answer.status === 404 ? undefined : answer,
+				),
+			'the webhook',
+		);
+
 	/** Publishes the nodes behind a webhook. */
 	async function deploy(nodes: NodeSpec[], settings: object = {}, responseMode?: string) {
 		const path = randomUUID();
 		const id = await publish(chain([...webhookStart(path, responseMode), ...nodes], settings));
-		const call = async (items: object[] = [{ n: 1 }]) => {
-			// A webhook is registered a moment after its workflow is published.
-			const post = () =>
-				send('POST', `/webhook/${path}`, { items }).then((answer) =>
-					answer.status === 404 ? undefined : answer,
-				);
-			return await until(post, 'the webhook');
-		};
+		const call = (items: object[] = [{ n: 1 }]) => post(path, items);
 		const lastRun = async () =>
 			await execution(await until(async () => (await executionIds(id))[0], 'a saved run'));
 		return { id, call, lastRun };
@@ -94,6 +97,7 @@ export async function connectApi(origin: string) {
 	return {
 		rest,
 		publish,
+		post,
 		deploy,
 		execution,
 		executionIds,

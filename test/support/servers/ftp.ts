@@ -6,7 +6,7 @@ import { freePort, startProcess } from './process';
 const PASSWORD = 'CANARY-ftp-password';
 
 /** `rights` are pyftpdlib's letters: f is renaming. 0 `connections` is any number. */
-export async function startFtp({ tls = 'explicit', rights = 'elradfmw', connections = 0 } = {}) {
+export async function startFtp({ tls = 'explicit', rights = 'elradfmwT', connections = 0 } = {}) {
 	const [port, root] = [await freePort(), scratchFolder('ftp')];
 	const args = [
 		'test/support/servers/ftp_server.py',

@@ -11,7 +11,7 @@ import type { AddressInfo } from 'node:net';
 type Handler = (request: IncomingMessage, response: ServerResponse, count: number) => unknown;
 
 /** An HTTP server on loopback that remembers its requests. The handler is told the request's number. */
-export async function serve(handler: Handler, tls?: { key: string; cert: string }) {
+export async function serve(handler: Handler, tls?: { key: string; cert: string }, fixedPort = 0) {
 	const requests: { method: string; url: string; headers: IncomingHttpHeaders; time: number }[] =
 		[];
 	const onRequest = async (request: IncomingMessage, response: ServerResponse) => {
@@ -29,7 +29,7 @@ export async function serve(handler: Handler, tls?: { key: string; cert: string 
 		}
 	};
 	const server = (tls ? createTlsServer(tls, onRequest) : createServer(onRequest)).listen(
-		0,
+		fixedPort,
 		'127.0.0.1',
 	);
 	await once(server, 'listening');

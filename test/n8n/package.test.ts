@@ -1,0 +1,70 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { PACKAGE, npm, pack } from '../support/n8n/install';
+import { scratchFolder } from '../support/scratch';
+
+/** n8n lends its n8n-workflow through NODE_PATH. Here nothing else comes with it. */
+const lent = scratchFolder('lent');
+symlinkSync(resolve('node_modules/n8n-workflow'), join(lent, 'n8n-workflow'));
+
+function node(folder: string, ...args: string[]): string {
+	return execFileSync(process.execPath, args, {
+		encoding: 'utf8',
+		env: { ...process.env, NODE_PATH: lent, FILE_LINKS_PACKAGE: folder },
+	});
+}
+
+function install(...args: string[]): string {
+	const project = scratchFolder('user');
+	writeFileSync(join(project, 'package.json'), '{}');
+	npm(project, 'install', '--loglevel=error', ...args);
+	return join(project, 'node_modules', PACKAGE);
+}
+
+test.each([
+	['the tarball, with scripts ignored', () => install('--ignore-scripts', pack())],
+	['a git URL', () => install(`git+file://${process.cwd()}`)],
+])('installed from %s, it runs its main job', (_name, installIt) => {
+	const folder = installIt();
+	expect(node(folder, '--import', 'tsx', 'scripts/demo.ts')).toContain(
+		'14 rows read from orders.csv.gz',
+	);
+
+	const files = (readdirSync(folder, { recursive: true }) as string[]).filter(
+		(path) => !path.startsWith('node_modules'),
+	);
+	expect(files.filter((path) => /^(test|bench|scripts)|\.test\.|\.ts$/.test(path))).toEqual([]);
+	expect(readdirSync(join(folder, '..'))).not.toContain('n8n-workflow');
+
+	const scripts = files
+		.filter((path) => /^dist.*\.js$/.test(path))
+		.map((path) => join(folder, path));
+	const loaded = scripts.flatMap((path) =>
+		[
+			...readFileSync(path, 'utf8').matchAll(
+				/(?:require|import)\(['"](?!node:)((?:@[\w-]+\/)?[\w-]+)/g,
+			),
+		].map((match) => match[1]),
+	);
+	const { dependencies } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+	expect([...new Set(loaded)].sort()).toEqual(
+		[...Object.keys(dependencies), 'n8n-workflow'].sort(),
+	);
+	expect(
+		Object.values(dependencies).filter((version) => !/^\d+\.\d+\.\d+$/.test(String(version))),
+	).toEqual([]);
+	expect(node(folder, '-p', 'process.argv.slice(1).map(require).length', ...scripts).trim()).toBe(
+		String(scripts.length),
+	);
+
+	const atStart =
+		'require("n8n-workflow"); const known = new Set(Object.keys(require.cache)); require(process.argv[1]); Object.keys(require.cache).filter((path) => !known.has(path)).join("\\n")';
+	expect(
+		node(folder, '-p', atStart, folder)
+			.trim()
+			.split('\n')
+			.filter((path) => !path.startsWith(folder) || path.includes('node_modules', folder.length)),
+	).toEqual([]);
+});
