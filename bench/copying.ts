@@ -132,7 +132,6 @@ async function openPlaces() {
 				}),
 			],
 			items,
-			{ measuresMemory: true },
 		);
 	}
 
@@ -206,7 +205,7 @@ export async function benchCopying(): Promise<void> {
 			printRow(
 				name,
 				time(mine),
-				memory(mine),
+
 				time({ ms: mine.longestHoldMs! }),
 				time(peer),
 				speedUp(mine, peer),
@@ -219,7 +218,6 @@ export async function benchCopying(): Promise<void> {
 		'Copying',
 		'Work',
 		'This package',
-		'Added memory',
 		'Longest hold',
 		'rclone',
 		'Speed-up',

@@ -3,6 +3,7 @@ import { observed, peek } from '../files/bytes';
 import { withOpen, type OpenFile, type Source } from '../files/file';
 import { HEAD_BYTES } from '../files/signatures';
 import { Spool } from '../files/spool';
+import { sweepSpentBuffers } from '../garbage';
 import type { Job } from '../job';
 import { contentRefusal, contentTypeOf, type ContentCheck } from './content';
 import type { Target } from './target';
@@ -147,10 +148,11 @@ async function deliver<T extends Target>(
 	const { target } = delivery;
 	let bytes = 0;
 	const contentType = copy.contentType ?? contentTypeOf(file.contentType, target.fileName);
-	await target.write(
-		{ ...file, contentType, bytes: observed(file.bytes, (length) => (bytes += length)) },
-		job,
-	);
+	const counted = observed(file.bytes, (length) => {
+		bytes += length;
+		sweepSpentBuffers(length);
+	});
+	await target.write({ ...file, contentType, bytes: counted }, job);
 	Object.assign(delivery, { status: 'saved', bytes });
 }
 

@@ -3,6 +3,7 @@ import { open, unlink, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { diskError } from '../errors';
+import { sweepSpentBuffers } from '../garbage';
 import type { Bytes, OpenFile } from './file';
 
 const CHUNK_BYTES = 256 * 1024;
@@ -35,6 +36,7 @@ export class Spool {
 			for await (const chunk of file.bytes) {
 				await onTemporaryDisk(handle.writeFile(chunk));
 				spool.size += chunk.length;
+				sweepSpentBuffers(chunk.length);
 			}
 			return spool;
 		} catch (error) {

@@ -1,6 +1,8 @@
 import { totalmem } from 'node:os';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
 import { FileError } from '../../lib/errors';
+import { collectAllGarbage } from '../../lib/garbage';
 import { MIB } from '../../lib/limits';
 import { formatBytes } from '../../lib/wording';
 
@@ -18,7 +20,6 @@ const USABLE = LIMIT * 0.93;
 const CONTAINER_LIMIT = process.constrainedMemory() || Infinity;
 const GROWTH_BETWEEN_COLLECTIONS = LIMIT / 40;
 
-let collecting: Promise<void> | undefined;
 let lastCollection = { used: 0, time: 0 };
 
 function used(): number {
@@ -29,17 +30,6 @@ function room(): number {
 	const inContainer =
 		CONTAINER_LIMIT < totalmem() ? CONTAINER_LIMIT * 0.95 - process.memoryUsage.rss() : Infinity;
 	return Math.min(USABLE - used(), inContainer);
-}
-
-async function collectGarbage(): Promise<void> {
-	const { Session } = await import('node:inspector/promises');
-	const session = new Session();
-	session.connect();
-	await session.post('HeapProfiler.collectGarbage');
-	// Disconnecting inside the inspector's own callback would deadlock.
-	await new Promise(setImmediate);
-	session.disconnect();
-	lastCollection = { used: used(), time: Date.now() };
 }
 
 /** A quick answer that counts garbage as used, so only its yes is certain. */
@@ -54,7 +44,10 @@ export async function hasRoom(needed: () => number): Promise<boolean> {
 	const growth = used() - lastCollection.used;
 	const isRecent = Date.now() - lastCollection.time < 1000 && growth < GROWTH_BETWEEN_COLLECTIONS;
 	if (isRecent && needed() - growth < room()) return true;
-	await (collecting ??= collectGarbage().finally(() => (collecting = undefined)));
+	// A weak reference that was just looked at holds on until the next turn.
+	await nextTurn();
+	collectAllGarbage();
+	lastCollection = { used: used(), time: Date.now() };
 	return surelyHasRoom(needed());
 }
 

@@ -22,10 +22,11 @@ export function networkOf(
 	const filter = context.helpers.getSecureEgressFilter?.() as
 		ReturnType<typeof context.helpers.getSecureEgressFilter> | undefined;
 	const filteredLookup = filter?.createSecureLookup() ?? (lookup as LookupFunction);
+	const proxies: Record<string, string> = {};
 	return {
 		timeoutMs,
 		connections,
-		proxyFor: getProxyForUrl,
+		proxyFor: (origin) => (proxies[origin] ??= getProxyForUrl(origin)),
 		lookup: (hostname, options, done) =>
 			filteredLookup(hostname, options, (error, ...found) =>
 				done(error && codeOf(error) === undefined ? blocked(hostname) : error, ...found),

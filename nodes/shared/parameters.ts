@@ -43,6 +43,21 @@ export function asHeaders(value: unknown, label: string): HeaderMap {
 	return headerMap(asPairs(value, label));
 }
 
+/** The value of an expression that only puts the item's own text or number fields into text. */
+export function withFields(
+	expression: string,
+	json: Record<string, unknown>,
+): string | number | undefined {
+	const pieces: unknown[] = expression.slice(1).split(/\{\{ *\$json\.([A-Za-z]\w*) *\}\}/);
+	for (const [i, piece] of (pieces as string[]).entries()) {
+		if (i % 2 === 0 && /[{}\\]/.test(piece)) return undefined;
+		if (i % 2 === 1) pieces[i] = Object.hasOwn(json, piece) ? json[piece] : undefined;
+		if (typeof pieces[i] !== 'string' && !Number.isFinite(pieces[i])) return undefined;
+	}
+	const isLoneField = pieces.length === 3 && pieces[0] === '' && pieces[2] === '';
+	return isLoneField ? (pieces[1] as string | number) : pieces.join('');
+}
+
 /** A node's settings for one input item. */
 export class Parameters {
 	private evaluatedOptions?: Record<string, unknown>;
@@ -58,10 +73,14 @@ export class Parameters {
 
 	value(name: string, fallback: unknown = ''): unknown {
 		const raw = this.raw(name, fallback);
-		// n8n walks and validates even plain values, which adds up over many thousand items.
-		const isPlain =
-			typeof raw === 'string' ? !raw.startsWith('=') : !JSON.stringify(raw).includes('"=');
-		return isPlain ? raw : this.context.getNodeParameter(name, this.index, fallback);
+		// n8n walks even plain values and starts its sandbox for each expression, half a millisecond a time.
+		if (typeof raw === 'string' ? !raw.startsWith('=') : !JSON.stringify(raw).includes('"='))
+			return raw;
+		const filledIn =
+			typeof raw === 'string'
+				? withFields(raw, this.context.getInputData()[this.index].json)
+				: undefined;
+		return filledIn ?? this.context.getNodeParameter(name, this.index, fallback);
 	}
 
 	text(name: string, label: string): string {

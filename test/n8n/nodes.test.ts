@@ -316,14 +316,12 @@ describe.skipIf(lacks('node', 'minio', 'sshd', 'python3', 'redis-server'))('in a
 				const message = told
 					? { role: 'assistant', content: 'Done' }
 					: { role: 'assistant', content: null, tool_calls: [call] };
-				response
-					.setHeader('content-type', 'application/json')
-					.end(
-						JSON.stringify({
-							id: 'r',
-							choices: [{ index: 0, message, finish_reason: told ? 'stop' : 'tool_calls' }],
-						}),
-					);
+				response.setHeader('content-type', 'application/json').end(
+					JSON.stringify({
+						id: 'r',
+						choices: [{ index: 0, message, finish_reason: told ? 'stop' : 'tool_calls' }],
+					}),
+				);
 			});
 			const ai = (name: string, typeVersion: number, parameters: object) => ({
 				name,

@@ -1,8 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Session } from 'node:inspector/promises';
+
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { collectAllGarbage } from '../../lib/garbage';
 import { runNode } from '../support/engine';
 import { xlsxOf } from '../support/files';
 import { lacks } from '../support/programs';
@@ -16,11 +17,7 @@ const WARM_UP_RUNS = isLong ? 1000 : 200;
 
 async function usage() {
 	await sleep(500);
-	const session = new Session();
-	session.connect();
-	await session.post('HeapProfiler.collectGarbage');
-	await sleep(10);
-	session.disconnect();
+	collectAllGarbage();
 	return { heap: process.memoryUsage().heapUsed, descriptors: readdirSync('/dev/fd').length };
 }
 

@@ -1,6 +1,5 @@
-import { buffer as collect } from 'node:stream/consumers';
 import { FileError, missingFile } from '../../errors';
-import { assertSizeWithin, lookAhead } from '../../files/bytes';
+import { assertSizeWithin, lookAhead, peek } from '../../files/bytes';
 import type { OpenFile } from '../../files/file';
 import { safeFileName } from '../../files/names';
 import { lengthOf, resumable } from '../../http/resume';
@@ -65,7 +64,7 @@ export class S3Store implements Store {
 				this.client.call({ method: 'PUT', path: target, headers, body }, job.signal),
 			));
 		if (file.size !== undefined && file.size <= SMALL_FILE_BYTES)
-			return await put(await collect(file.bytes));
+			return await put((await peek(file.bytes, Infinity)).head);
 
 		const parts = this.buffers.split(file.bytes, partSizeFor(file.size), job.signal);
 		const {

@@ -5,10 +5,15 @@ import { MIB } from '../../limits';
 import type { SftpSession } from './session';
 
 const BLOCK_BYTES = 128 * 1024;
-/** Twice OpenSSH's own window, so that the line stays full over a long round trip. */
-const BYTES_IN_FLIGHT = 4 * MIB;
+/** The window of both OpenSSH and ssh2. More would only wait in memory. */
+const WINDOW_BYTES = 2 * MIB;
 
-/** Keeps many writes in flight. Resolves to the last of them, so that a close can follow at once. */
+/** The files on a connection share its window. */
+function windowOf(session: SftpSession): number {
+	return Math.max(2 * BLOCK_BYTES, WINDOW_BYTES / session.openFiles);
+}
+
+/** Keeps many writes in flight. Resolves to those that are still unanswered. */
 export async function sendAll(
 	session: SftpSession,
 	handle: Buffer,
@@ -26,7 +31,7 @@ export async function sendAll(
 			written.catch(() => {});
 			inFlight.push({ start, written });
 			position += block.length;
-			while (inFlight.length > 256 || position - inFlight[0].start > BYTES_IN_FLIGHT) {
+			while (inFlight.length > 256 || position - inFlight[0].start > windowOf(session)) {
 				await unlessAborted(inFlight[0].written, signal);
 				inFlight.shift();
 			}
@@ -61,7 +66,7 @@ export async function* receiveAll(
 ): Bytes {
 	const inFlight: Promise<Buffer>[] = [];
 	for (let requested = 0; ;) {
-		while (requested < size && inFlight.length < BYTES_IN_FLIGHT / BLOCK_BYTES) {
+		while (requested < size && inFlight.length < windowOf(session) / BLOCK_BYTES) {
 			const block = readBlock(session, handle, requested, Math.min(BLOCK_BYTES, size - requested));
 			block.catch(() => {});
 			inFlight.push(block);

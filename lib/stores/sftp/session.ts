@@ -50,6 +50,7 @@ function corkEachTurn(socket: Socket): void {
 export class SftpSession {
 	readonly ready: Promise<this>;
 	fault?: FileError;
+	openFiles = 0;
 	private sftp!: SFTPWrapper;
 	private readonly socket: Socket;
 	private readonly waiting = new Set<(error: FileError) => void>();
@@ -106,6 +107,16 @@ export class SftpSession {
 				done(error as Error);
 			}
 		});
+	}
+
+	async open(path: string, mode: 'r' | 'w'): Promise<{ handle: Buffer; close(): Promise<void> }> {
+		const handle = await this.call<Buffer>((sftp, done) => sftp.open(path, mode, done));
+		this.openFiles++;
+		const close = (): Promise<void> => {
+			this.openFiles--;
+			return this.call((sftp, done) => sftp.close(handle, done));
+		};
+		return { handle, close };
 	}
 
 	end(fault = connectionLost(this.place)): void {

@@ -24,10 +24,6 @@ function isStatus(error: unknown): boolean {
 	return typeof codeOf(error) === 'number';
 }
 
-function closeHandle(session: SftpSession, handle: Buffer): Promise<void> {
-	return session.call((sftp, done) => sftp.close(handle, done));
-}
-
 /** All files share one connection, whose requests run side by side. */
 export class SftpStore implements Store, Folders {
 	readonly place: string;
@@ -62,8 +58,8 @@ export class SftpStore implements Store, Folders {
 
 	open(path: string, { signal }: Job): Promise<OpenFile> {
 		const opening = this.on(path, async (session) => {
-			const handle = await session.call<Buffer>((sftp, done) => sftp.open(path, 'r', done));
-			const close = async (): Promise<void> => void closeHandle(session, handle).catch(() => {});
+			const { handle, close: closeHandle } = await session.open(path, 'r');
+			const close = async (): Promise<void> => void closeHandle().catch(() => {});
 			const fstat = (): Promise<Stats> => session.call((sftp, done) => sftp.fstat(handle, done));
 			const before = await fstat();
 			if (before.isDirectory()) {
@@ -116,12 +112,12 @@ export class SftpStore implements Store, Folders {
 	put(path: string, bytes: Bytes, signal: AbortSignal, finalPath: string): Promise<void> {
 		const putting = this.on(finalPath, async (session) => {
 			signal.throwIfAborted();
-			const handle = await session.call<Buffer>((sftp, done) => sftp.open(path, 'w', done));
+			const { handle, close } = await session.open(path, 'w');
 			const lastWrites = await sendAll(session, handle, bytes, signal).catch((error: unknown) => {
-				closeHandle(session, handle).catch(() => {});
+				close().catch(() => {});
 				throw error;
 			});
-			await Promise.all(lastWrites).finally(() => closeHandle(session, handle));
+			await Promise.all(lastWrites).finally(close);
 		});
 		return unlessAborted(putting, signal);
 	}
@@ -166,7 +162,7 @@ export class SftpStore implements Store, Folders {
 			} catch (error) {
 				if (codeOf(error) !== END_OF_FILE) throw error;
 			} finally {
-				closeHandle(session, handle).catch(() => {});
+				session.call((sftp, done) => sftp.close(handle, done)).catch(() => {});
 			}
 			return found.map(({ filename, attrs }) => ({
 				name: filename,
