@@ -43,4 +43,39 @@ export default typescript.config(
 		rules: nodesBase.configs.credentials.rules,
 	},
 	{ files: ['nodes/**/*.ts'], plugins: basePlugin, rules: nodesBase.configs.nodes.rules },
+	// n8n's rules that cannot apply, each with its reason.
+	{
+		rules: {
+			// Streaming needs libraries, which is why this is not a verified Cloud node.
+			'@n8n/community-nodes/no-runtime-dependencies': 'off',
+			// `prepare` builds an install from a git URL. n8n's installer runs no scripts.
+			'@n8n/community-nodes/no-forbidden-lifecycle-scripts': 'off',
+			// The project has no web or mail address to name.
+			'@n8n/community-nodes/require-homepage': 'off',
+			'@n8n/community-nodes/valid-author': 'off',
+			'n8n-nodes-base/cred-class-field-documentation-url-missing': 'off',
+			// It cannot see `testedBy` in a list that a function builds. test/n8n runs every test.
+			'@n8n/community-nodes/credential-test-required': 'off',
+			// Faults become n8n errors in one place, which first takes the links out of them.
+			'@n8n/community-nodes/require-node-api-error': 'off',
+			// They demand the literal 'main', which n8n's newer node-connection-type-literal forbids.
+			'n8n-nodes-base/node-class-description-inputs-wrong-regular-node': 'off',
+			'n8n-nodes-base/node-class-description-outputs-wrong': 'off',
+			// It takes a default that is a named constant for a missing one. tsc demands a default.
+			'n8n-nodes-base/node-param-default-missing': 'off',
+		},
+	},
+	{
+		// A model must not choose what is overwritten.
+		files: ['nodes/{ImportFiles,TransferFile}/*.node.ts'],
+		rules: { '@n8n/community-nodes/node-usable-as-tool': 'off' },
+	},
+	{
+		// Their `{ name, value }` pairs are HTTP headers, not labels.
+		files: ['nodes/shared/signIn.ts', 'nodes/TransferFile/{execute,s3Settings}.ts'],
+		rules: {
+			'n8n-nodes-base/node-param-display-name-miscased': 'off',
+			'n8n-nodes-base/node-param-display-name-miscased-id': 'off',
+		},
+	},
 );

@@ -4,7 +4,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { certificate } from '../test/support/certificate';
-import { builtIn, ours, type NodeSpec } from '../test/support/n8n/workflows';
+import { builtIn, download, ours, type NodeSpec } from '../test/support/n8n/workflows';
 import { program } from '../test/support/programs';
 import { scratchFolder } from '../test/support/scratch';
 import { startFtp } from '../test/support/servers/ftp';
@@ -13,7 +13,7 @@ import { startMinio } from '../test/support/servers/minio';
 import { startOpenSsh } from '../test/support/servers/openssh';
 import { relayTo } from '../test/support/servers/relay';
 import { openLab, race, timed, type Contender } from './lab';
-import { download } from './reading';
+
 import { isWanted, memory, printHead, printRow, speedUp, time } from './table';
 
 const MIB = 1024 * 1024;

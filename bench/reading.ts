@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { tarOf, xlsxOf, zipOf } from '../test/support/files';
-import { builtIn, ours, type NodeSpec } from '../test/support/n8n/workflows';
+import { builtIn, download, extract, ours, type NodeSpec } from '../test/support/n8n/workflows';
 import {
 	csvOf,
 	longTexts,
@@ -17,11 +17,6 @@ import { openLab, race } from './lab';
 import { isWanted, memory, printHead, printRow, speedUp, time } from './table';
 
 const ROWS = 100_000;
-
-export const download = (url: string, responseFormat = 'file') =>
-	builtIn('httpRequest', 4.2, { url, options: { response: { response: { responseFormat } } } });
-export const extract = (operation: string, options = {}, binaryPropertyName = 'data') =>
-	builtIn('extractFromFile', 1, { operation, binaryPropertyName, options });
 
 type Route = (link: string) => NodeSpec[];
 const viaCsv =

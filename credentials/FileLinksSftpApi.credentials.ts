@@ -42,6 +42,7 @@ export class FileLinksSftpApi implements ICredentialType {
 		{
 			displayName: 'Host Key',
 			name: 'hostKey',
+			// eslint-disable-next-line n8n-nodes-base/cred-class-field-type-options-password-missing -- a fingerprint is public
 			type: 'string',
 			default: '',
 			placeholder: 'e.g. SHA256:nThbg6kXUpJWGl7E1IGOCspRomTxdCARLviKw6E5SY8',

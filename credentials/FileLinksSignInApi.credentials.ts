@@ -58,6 +58,7 @@ export class FileLinksSignInApi implements ICredentialType {
 			placeholder: 'e.g. X-API-Key',
 			displayOptions: { show: { authType: ['header', 'query'] } },
 		},
+		// eslint-disable-next-line @n8n/community-nodes/credential-unnecessary-password -- it holds the API key
 		{
 			displayName: 'Value',
 			name: 'value',

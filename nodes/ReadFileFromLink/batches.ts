@@ -4,7 +4,7 @@ import { withOpen } from '../../lib/files/file';
 import { Spool } from '../../lib/files/spool';
 import { formatNumber } from '../../lib/wording';
 import { toFileError } from '../shared/messages';
-import { asInteger } from '../shared/parameters';
+import { asInteger, asText } from '../shared/parameters';
 import { progressLog } from '../shared/progress';
 import type { Outcome, Run } from '../shared/run';
 import type { FileRead } from './fileRead';
@@ -28,7 +28,7 @@ async function callSubWorkflow(
 		})
 		.catch((error: unknown) => {
 			const { message, advice } = toFileError(error);
-			throw new FileError(`The sub-workflow stopped: ${message}`, advice);
+			throw new FileError(`The sub-workflow stopped: ${message.replace(/\.$/, '')}`, advice);
 		});
 	if (!waitTill) return;
 	// n8n has marked this run as waiting too, and would park it instead of failing it.
@@ -42,9 +42,9 @@ async function callSubWorkflow(
 async function deliver(run: Run, read: FileRead, spool: Spool): Promise<INodeExecutionData[]> {
 	const { context } = run;
 	const { parameters, options } = read;
-	const id = context.getNodeParameter('workflowId', parameters.index, '', {
-		extractValue: true,
-	}) as string;
+	const id = asText((parameters.value('workflowId') as { value?: unknown }).value, 'Sub-Workflow');
+	if (id === '')
+		throw new FileError("'Sub-Workflow' is empty", 'Choose the workflow that takes the batches.');
 	const batchSize =
 		asInteger(parameters.value('batchSize'), 'Batch Size', 1) ?? RUN_DEFAULTS.batchSize;
 	const log = progressLog(context, 'rows');

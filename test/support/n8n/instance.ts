@@ -53,6 +53,7 @@ export async function startN8nProcess(
 		...OFFLINE,
 		PATH: dirname(node) + delimiter + process.env.PATH,
 		NODE_ENV: 'production',
+		N8N_LOG_LEVEL: 'info',
 		NODE_PATH: '',
 		NODE_OPTIONS: options.heapMb ? `--max-old-space-size=${options.heapMb}` : '',
 		N8N_USER_FOLDER: home,

@@ -58,3 +58,9 @@ export const batchTrigger = builtIn('executeWorkflowTrigger', 1.1, { inputSource
 export function batchesTo(id: string, batchSize = 5000) {
 	return { output: 'subWorkflow', workflowId: { __rl: true, mode: 'id', value: id }, batchSize };
 }
+
+export const download = (url: string, responseFormat = 'file') =>
+	builtIn('httpRequest', 4.2, { url, options: { response: { response: { responseFormat } } } });
+export const extract = (operation: string, options = {}, binaryPropertyName = 'data') =>
+	builtIn('extractFromFile', 1, { operation, binaryPropertyName, options });
+
