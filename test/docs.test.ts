@@ -22,7 +22,7 @@ function documented(name: string): string[] {
 function declared(properties: any[], prefix = ''): string[] {
 	return properties.flatMap(({ displayName, name, type, options }) => {
 		if (type === 'collection') return declared(options, `${name}.`);
-		if (type === 'hidden' || type === 'notice') return [];
+		if (['hidden', 'notice', 'credentials'].includes(type)) return [];
 		return [
 			`${displayName} = ${prefix}${name}`,
 			...(name === 'files' ? declared(options[0].values, 'files.file.') : []),

@@ -6,9 +6,9 @@ import {
 	type INodeTypeDescription,
 } from 'n8n-workflow';
 import { credentialTest } from '../shared/credentialTests';
-import { SOURCE_ACCOUNTS, accountsOf } from '../shared/fields/credentials';
+
 import { SOURCE_OPTIONS, labelOf } from '../shared/fields/source';
-import { properties } from './settings';
+import { credentials, properties } from './settings';
 
 export class ReadFileFromLink implements INodeType {
 	description: INodeTypeDescription = {
@@ -23,7 +23,7 @@ export class ReadFileFromLink implements INodeType {
 		usableAsTool: true,
 		inputs: [NodeConnectionTypes.Main],
 		outputs: [NodeConnectionTypes.Main],
-		credentials: accountsOf(SOURCE_ACCOUNTS).credentials,
+		credentials,
 		properties,
 	};
 

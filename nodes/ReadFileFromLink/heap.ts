@@ -15,40 +15,45 @@ function oldSpaceLimit(): number {
 }
 
 const LIMIT = oldSpaceLimit();
-/** V8 gives up before the very limit, once collecting frees too little. */
-const USABLE = LIMIT * 0.93;
-const CONTAINER_LIMIT = process.constrainedMemory() || Infinity;
-const GROWTH_BETWEEN_COLLECTIONS = LIMIT / 40;
+/** V8 gives up after four collections in a row that leave the heap over 80% full. */
+const MOST_HELD = LIMIT * 0.79;
+/** A short peak, such as that of saving a run, may go higher. */
+const MOST_AT_PEAK = LIMIT * 0.93;
+const CONTAINER_LIMIT =
+	process.constrainedMemory() < totalmem() ? process.constrainedMemory() || Infinity : Infinity;
+const GROWTH_BETWEEN_COLLECTIONS = LIMIT / 60;
 
-let lastCollection = { used: 0, time: 0 };
+let lastCollection = 0;
+let hadRoom = false;
 
 function used(): number {
 	return getHeapStatistics().used_heap_size;
 }
 
-function room(): number {
-	const inContainer =
-		CONTAINER_LIMIT < totalmem() ? CONTAINER_LIMIT * 0.95 - process.memoryUsage.rss() : Infinity;
-	return Math.min(USABLE - used(), inContainer);
+/** `credit` is heap that counts as free. */
+function fits(bytes: number, credit: number): boolean {
+	const held = used() - credit;
+	const fitsContainer =
+		CONTAINER_LIMIT === Infinity || process.memoryUsage.rss() + bytes < CONTAINER_LIMIT * 0.95;
+	return held < MOST_HELD && held + bytes < MOST_AT_PEAK && fitsContainer;
 }
 
 /** A quick answer that counts garbage as used, so only its yes is certain. */
 export function surelyHasRoom(bytes: number): boolean {
-	return bytes < room();
+	return fits(bytes, 0);
 }
 
 /** Collects garbage before it says no. `needed` is asked again after that, as it may have shrunk. */
 export async function hasRoom(needed: () => number): Promise<boolean> {
 	if (surelyHasRoom(needed())) return true;
-	// Near the limit this would collect for every batch, so what is newer than the last time gets credit.
-	const growth = used() - lastCollection.used;
-	const isRecent = Date.now() - lastCollection.time < 1000 && growth < GROWTH_BETWEEN_COLLECTIONS;
-	if (isRecent && needed() - growth < room()) return true;
+	// Near the limit this would collect for every batch, so a little growth since the last time passes.
+	if (Date.now() - lastCollection < 1000 && hadRoom && fits(needed(), GROWTH_BETWEEN_COLLECTIONS))
+		return true;
 	// A weak reference that was just looked at holds on until the next turn.
 	await nextTurn();
 	collectAllGarbage();
-	lastCollection = { used: used(), time: Date.now() };
-	return surelyHasRoom(needed());
+	lastCollection = Date.now();
+	return (hadRoom = surelyHasRoom(needed()));
 }
 
 export function outOfMemory(message: string, advice: string): FileError {

@@ -19,19 +19,18 @@ function claimed(): number {
 	return total;
 }
 
-function willBeSaved(context: IExecuteFunctions): boolean {
-	if (context.getMode() === 'manual') return true;
+/** How much of the cost of saving the run will come. The editor is also sent a copy. */
+function savingWeight(context: IExecuteFunctions): number {
+	if (context.getMode() === 'manual') return 1.5;
 	const { saveDataSuccessExecution: chosen = 'DEFAULT', saveExecutionProgress } =
 		context.getWorkflowSettings?.() ?? {};
-	return (
-		saveExecutionProgress === true ||
-		(chosen === 'DEFAULT' ? process.env.EXECUTIONS_DATA_SAVE_ON_SUCCESS : chosen) !== 'none'
-	);
+	const setting = chosen === 'DEFAULT' ? process.env.EXECUTIONS_DATA_SAVE_ON_SUCCESS : chosen;
+	return saveExecutionProgress === true || setting !== 'none' ? 1 : 0;
 }
 
 /** Stops a read while n8n can still hold, pass on and save the items that it has so far. */
 export class MemoryGuard {
-	private readonly isSaved: boolean;
+	private readonly weight: number;
 	private claim?: { firstItem: WeakRef<object>; bytes: number };
 	private cost?: SaveCost;
 	private counted = 0;
@@ -40,7 +39,7 @@ export class MemoryGuard {
 		context: IExecuteFunctions,
 		private readonly items: INodeExecutionData[],
 	) {
-		this.isSaved = willBeSaved(context);
+		this.weight = savingWeight(context);
 	}
 
 	/** Call it after adding items. */
@@ -53,13 +52,14 @@ export class MemoryGuard {
 		this.counted = items.length;
 		claim.bytes +=
 			added *
-			(BYTES_TO_PASS_AN_ITEM_ON + (this.isSaved ? roughSaveCost(items[items.length - 1].json) : 0));
+			(BYTES_TO_PASS_AN_ITEM_ON +
+				(this.weight && this.weight * roughSaveCost(items[items.length - 1].json)));
 		if (surelyHasRoom(claimed())) return;
 
-		if (this.isSaved) {
+		if (this.weight > 0) {
 			const cost = (this.cost ??= new SaveCost());
 			while (cost.add(items)) await breathe();
-			claim.bytes = items.length * BYTES_TO_PASS_AN_ITEM_ON + cost.bytes;
+			claim.bytes = items.length * BYTES_TO_PASS_AN_ITEM_ON + this.weight * cost.bytes;
 		}
 		if (await hasRoom(claimed)) return;
 		this.release();

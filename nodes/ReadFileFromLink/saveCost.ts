@@ -2,10 +2,11 @@ import type { INodeExecutionData } from 'n8n-workflow';
 
 /*
  * n8n saves a run with flatted, which numbers every object and every distinct string, writes each
- * out, and joins the lot. These figures come from runs of a real n8n at its heap's limit.
+ * out, and joins the lot. The figures are fitted to a real n8n, so that the guard stops
+ * after the built-in nodes would have died, and before n8n would. test/n8n/memory.test.ts checks both.
  */
-const BYTES_PER_ENTRY = 110;
-const COPIES_OF_THE_TEXT = 2;
+const BYTES_PER_ENTRY = 75;
+const COPIES_OF_THE_TEXT = 1.35;
 const CHARS_PER_REFERENCE = 10;
 const CHARS_PER_ITEM = 45;
 

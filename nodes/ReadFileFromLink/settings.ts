@@ -1,4 +1,5 @@
 import type { INodeProperties } from 'n8n-workflow';
+import { SOURCE_ACCOUNTS, accountsOf } from '../shared/fields/credentials';
 import {
 	DEFAULTS,
 	allowPrivateOption,
@@ -9,6 +10,9 @@ import { SOURCE_OPTIONS, sourceFields } from '../shared/fields/source';
 import { parsingFields, parsingOptions } from './parsingSettings';
 
 export const RUN_DEFAULTS = { batchSize: 5000, maxFiles: 50, testRows: 10, toolRows: 100 };
+
+const accounts = accountsOf(SOURCE_ACCOUNTS);
+export const { credentials } = accounts;
 
 const inBatches = { show: { output: ['subWorkflow'] } };
 
@@ -105,6 +109,7 @@ const runOptions: INodeProperties[] = [
 
 export const properties: INodeProperties[] = [
 	...sourceFields(SOURCE_OPTIONS),
+	...accounts.fields,
 	...parsingFields,
 	...outputFields,
 	optionsField([

@@ -172,6 +172,9 @@ const READ: Case[] = [
 	],
 	['a ruled line', 'id,n\n---,---\n1,2\n', ID_N, {}, 'ruled line'],
 	['comments of one cell', '# Exported: today\n# Source: us\nid,n\n1,2\n', ID_N],
+	['a comment between rows', 'id,n\n## part 1\n1,2\n', ID_N, {}, '1 comment skipped'],
+	['numbers between spaces', 'id n\n1 2\n1 2\n', [...ID_N, ...ID_N]],
+	['columns lined up with spaces', ' id   n\n  1   2\n  1   2\n', [...ID_N, ...ID_N]],
 	['a stray NUL', 'id,n\n1,x\0\n', [{ id: '1', n: 'x\0' }]],
 	[
 		'a repeated header',

@@ -71,7 +71,7 @@ function isOneColumn({ delimiter, records }: Trial): boolean {
 }
 
 /** Lines that all split evenly at another character are a table, not one column. */
-function assertNoOtherDelimiter(lines: string[]): void {
+function otherDelimiter(lines: string[]): string {
 	for (const [name, pattern] of [
 		['spaces', / +/],
 		['^', /\^/],
@@ -82,6 +82,7 @@ function assertNoOtherDelimiter(lines: string[]): void {
 		if (body.length < 2 || header.length < 2 || body.some((c) => c.length !== header.length))
 			continue;
 		const numbers = header.filter((_, i) => body.every((cells) => kindOf(cells[i]) === 'number'));
+		if (name === 'spaces' && numbers.length >= Math.max(2, header.length / 2)) return ' ';
 		const isCommonInText = name === 'spaces' || name === 'colons';
 		if (isCommonInText && numbers.length < (header.length > 2 ? 1 : 2)) continue;
 		throw new FileError(
@@ -89,6 +90,7 @@ function assertNoOtherDelimiter(lines: string[]): void {
 			"Choose that character as the 'Delimiter', or Comma to read each line as one cell.",
 		);
 	}
+	return NO_DELIMITER;
 }
 
 function detectDelimiter(sample: string, isAll: boolean, quote: string, expected?: string): string {
@@ -101,12 +103,10 @@ function detectDelimiter(sample: string, isAll: boolean, quote: string, expected
 		}))
 		.sort((a, b) => b.score - a.score);
 	const [best, second] = ranked.filter((trial) => !isOneColumn(trial));
-	if (!best) {
-		assertNoOtherDelimiter(
+	if (!best)
+		return otherDelimiter(
 			tryDialect(sample, isAll, NO_DELIMITER, quote).records.map((r) => r.text),
 		);
-		return NO_DELIMITER;
-	}
 	if (second && best.score - second.score < 1e-9) {
 		const [a, b] = [best, second].map((t) => DELIMITER_NAMES[DELIMITERS.indexOf(t.delimiter)]);
 		throw new FileError(
@@ -137,7 +137,12 @@ export function detectDialect(
 	const delimiter =
 		options.delimiter ?? detectDelimiter(sample, isAll, options.quote ?? '"', expected);
 	const quote = options.quote ?? (usesSingleQuotes(sample, isAll, delimiter) ? "'" : '"');
-	if (delimiter !== '\t') return { delimiter, quote, trim: options.trim };
+	const isAligned =
+		delimiter === ' ' &&
+		options.trim &&
+		/ {2}|^ /m.test(sample) &&
+		!sample.includes(quote || NO_DELIMITER);
+	if (delimiter !== '\t') return { delimiter, quote, trim: options.trim, isAligned };
 	const { records, usualWidth } = tryDialect(sample, isAll, delimiter, quote);
 	const headerWidth = records.find(({ width }) => width > 1)?.width ?? usualWidth;
 	const widths = records.length > 10 ? [headerWidth, usualWidth] : [headerWidth];

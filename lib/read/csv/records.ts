@@ -121,7 +121,7 @@ export class RecordSplitter implements Consumer<Records> {
 		const isLinePerRecord =
 			countLineEnds(stretch) === records.length && /[\r\n]/.test(stretch.slice(-1));
 		for (const cells of records) {
-			batch.cells.push(cells);
+			batch.cells.push(this.dialect.isAligned ? cells.filter(Boolean) : cells);
 			batch.lines.push(this.line++);
 			if (!isLinePerRecord) for (const cell of cells) this.line += countLineEnds(cell);
 		}

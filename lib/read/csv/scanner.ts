@@ -5,6 +5,8 @@ export interface Dialect {
 	/** An empty text for none. */
 	quote: string;
 	trim: boolean;
+	/** Columns are lined up with runs of spaces, so no cell is empty. */
+	isAligned?: boolean;
 	/** Set for tab-separated text: the cell counts at which a record fits the table. */
 	widths?: readonly number[];
 }

@@ -50,6 +50,14 @@ export class TableBody {
 	take(record: TableRecord): void {
 		const { cells } = record;
 		this.isAfterGap ||= record.afterGap;
+		if (
+			cells.length === 1 &&
+			this.lineWord === 'Line' &&
+			this.columns.width > 1 &&
+			/^#[# ]/.test(String(cells[0]))
+		) {
+			return this.reading.notes.tally('comment|skipped', this.placeOf(record));
+		}
 		const isLone = countFilled(cells, 2) < 2;
 		const mayBeFooter =
 			this.reading.options.skipLastRows === undefined && this.held.length < MOST_NOTES;

@@ -39,7 +39,7 @@ const MONTH = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?';
 const PATTERNS: [Kind, RegExp][] = [
 	[
 		'missing',
-		/^(|n\/?a|n\.?[ad]\.?|nan|null|nil|none|unknown|tbd|\\n|[-–—.?*:x]+|#[a-z/\d]+[!?]?)$/i,
+		/^(|n\/?a|n\.?[ad]\.?|nan|null|nil|none|unknown|tb[acd]|not (available|applicable|known)|no data|missing|\\n|[-–—.?*:x]+|#[a-z/\d]+[!?]?)$/i,
 	],
 	[
 		'date',

@@ -34,6 +34,19 @@ function hostKeyRefusal(key: Buffer, account: SftpAccount, place: string): FileE
 			);
 }
 
+/** n8n's password fields hold one line, so a pasted key arrives with its line breaks made spaces. */
+function withLineBreaks(key: string): string {
+	const [, begin, headers, body, end] =
+		/(-----BEGIN [A-Z ]+-----)\s*(Proc-Type:\s*\S+\s+DEK-Info:\s*\S+)?([^]*?)(-----END [A-Z ]+-----)/.exec(
+			key,
+		) ?? [];
+	if (!begin) return key;
+	const lines = body.replace(/\s+/g, '').match(/.{1,64}/g) ?? [];
+	return [begin, ...(headers ? [headers.replace(/\s+(?=DEK)/, '\n'), ''] : []), ...lines, end].join(
+		'\n',
+	);
+}
+
 /** ssh2 writes each packet in three pieces. Corking sends all of a turn's pieces in one call. */
 function corkEachTurn(socket: Socket): void {
 	const write = socket.write.bind(socket) as (...args: unknown[]) => boolean;
@@ -155,7 +168,7 @@ export class SftpSession {
 				sock: this.socket,
 				username,
 				password: password || undefined,
-				privateKey: privateKey || undefined,
+				privateKey: privateKey ? withLineBreaks(privateKey) : undefined,
 				passphrase: passphrase || undefined,
 				tryKeyboard: Boolean(password),
 				readyTimeout: 0,

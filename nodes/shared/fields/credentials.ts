@@ -37,6 +37,14 @@ export const CREDENTIAL_TYPES = {
 
 export type AccountKind = keyof typeof CREDENTIAL_TYPES;
 
+/** Without this field, the editor puts the credentials beside whichever setting it takes for their cause. */
+const CREDENTIALS_GO_HERE: INodeProperties = {
+	displayName: 'Credentials',
+	name: 'credentials',
+	type: 'credentials',
+	default: '',
+};
+
 /** When an end of the node uses each kind of account. */
 export type AccountUse = Partial<Record<AccountKind, Conditions>>;
 
@@ -102,7 +110,7 @@ export function accountsOf(
 			displayOptions: { show: { ...from, ...to } },
 		});
 	}
-	return { credentials, fields };
+	return { credentials, fields: [...fields, CREDENTIALS_GO_HERE] };
 }
 
 export function authenticationField(

@@ -63,4 +63,3 @@ export const download = (url: string, responseFormat = 'file') =>
 	builtIn('httpRequest', 4.2, { url, options: { response: { response: { responseFormat } } } });
 export const extract = (operation: string, options = {}, binaryPropertyName = 'data') =>
 	builtIn('extractFromFile', 1, { operation, binaryPropertyName, options });
-
