@@ -188,7 +188,7 @@ export async function benchCopying(): Promise<void> {
 				await transfer(place, items, origin),
 				place.remote ? timed(() => rclone(...args)) : undefined,
 			],
-			3,
+			count > 1 ? 7 : 3,
 		);
 		await clear();
 		// The built-in nodes go last, and once: they take minutes, and leave n8n's memory swollen.

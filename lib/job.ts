@@ -20,13 +20,16 @@ export class Job {
 		private readonly retries: number,
 	) {}
 
-	async attempt<T>(step: () => Promise<T>, position = 0): Promise<T> {
+	/** `position` marks a step as one of several parts under way, which one outage breaks together. */
+	async attempt<T>(step: () => Promise<T>, position?: number): Promise<T> {
 		for (;;) {
 			this.signal.throwIfAborted();
+			const { attempts } = this;
 			try {
 				return await step();
 			} catch (error) {
-				await this.recoverFrom(error, position);
+				const isCounted = position !== undefined && this.attempts > attempts;
+				await this.recoverFrom(error, position ?? 0, isCounted);
 			}
 		}
 	}
@@ -35,15 +38,15 @@ export class Job {
 	 * Waits until the next attempt is due, or throws. A fault well past all earlier ones costs no
 	 * retry, or a long transfer over a poor line could never finish.
 	 */
-	async recoverFrom(error: unknown, position: number): Promise<void> {
+	async recoverFrom(error: unknown, position: number, isCounted = false): Promise<void> {
 		this.signal.throwIfAborted();
 		if (!(error instanceof FileError) || !error.retry) throw error;
-		if (this.retries > 0 && position >= this.furthest + PROGRESS_THAT_EARNS_A_RETRY) {
-			this.furthest = position;
-		} else if (++this.spent > this.retries) {
-			throw error.final();
+		if (!isCounted) {
+			const isFree = this.retries > 0 && position >= this.furthest + PROGRESS_THAT_EARNS_A_RETRY;
+			if (isFree) this.furthest = position;
+			else if (++this.spent > this.retries) throw error.final();
+			this.attempts++;
 		}
-		this.attempts++;
 		const backOff = Math.min(LONGEST_DELAY_MS, FIRST_DELAY_MS * 2 ** (this.spent - 1));
 		await sleep(error.retry.afterMs ?? backOff * (1 + Math.random() / 2), null, {
 			signal: this.signal,

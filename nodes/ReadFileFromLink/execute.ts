@@ -1,11 +1,11 @@
 import type { IExecuteFunctions, INodeExecutionData } from 'n8n-workflow';
-import { withOpen } from '../../lib/files/file';
+import { withOpen, type OpenFile } from '../../lib/files/file';
 import { count, formatBytes } from '../../lib/wording';
 import { addHint, errorItem } from '../shared/messages';
 import { execute, type Outcome, type Run } from '../shared/run';
 import { readInBatches } from './batches';
 import type { FileRead } from './fileRead';
-import { MemoryGuard } from './memoryGuard';
+import { MemoryGuard, Share } from './memoryGuard';
 import { planReads } from './plan';
 import { previewOf } from './preview';
 
@@ -34,28 +34,30 @@ export function readFileFromLink(context: IExecuteFunctions): Promise<INodeExecu
 	});
 }
 
-function readIntoItems(
+async function readIntoItems(
 	run: Run,
 	plans: Outcome<FileRead>[],
 ): Promise<Outcome<INodeExecutionData[]>[]> {
-	return run.next(plans, (read, job, onName) =>
-		job.attempt(() =>
-			withOpen(read.watch(onName).open(job), async (file) => {
-				const items: INodeExecutionData[] = [];
-				const guard = new MemoryGuard(run.context, items);
-				try {
-					for await (const batch of read.items(file)) {
-						for (const item of batch) items.push(item);
-						await guard.check();
-					}
-				} catch (error) {
-					guard.release();
-					throw error;
-				}
-				return items;
-			}),
-		),
-	);
+	const guard = new MemoryGuard(run.context);
+	let someItems: INodeExecutionData[] = [];
+	async function collect(read: FileRead, file: OpenFile): Promise<INodeExecutionData[]> {
+		const share = new Share();
+		try {
+			for await (const batch of read.items(file)) await guard.add(share, batch);
+		} catch (error) {
+			guard.drop(share);
+			throw error;
+		}
+		if (share.items.length > 0) someItems = share.items;
+		return share.items;
+	}
+	try {
+		return await run.next(plans, (read, job, onName) =>
+			job.attempt(() => withOpen(read.watch(onName).open(job), (file) => collect(read, file))),
+		);
+	} finally {
+		guard.end(someItems);
+	}
 }
 
 function addRunLines(context: IExecuteFunctions, reads: FileRead[]): void {

@@ -1,6 +1,6 @@
 import type { IDataObject, INodeExecutionData } from 'n8n-workflow';
 import { FileError } from '../../lib/errors';
-import type { OpenFile, Source } from '../../lib/files/file';
+import type { Source } from '../../lib/files/file';
 import { redactData } from '../../lib/http/redact';
 import { Notes } from '../../lib/read/notes';
 import { addField, readFile } from '../../lib/read/readFile';
@@ -48,7 +48,7 @@ export class FileRead {
 	}
 
 	/** Starts afresh on each call, as a retry does. */
-	async *items(file: ReadableFile & Pick<OpenFile, 'size'>): AsyncIterable<INodeExecutionData[]> {
+	async *items(file: ReadableFile): AsyncIterable<INodeExecutionData[]> {
 		const { options, kept } = this;
 		const pairedItem = { item: this.parameters.index };
 		const notes = (this.notes = new Notes());

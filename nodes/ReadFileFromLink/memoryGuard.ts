@@ -1,5 +1,6 @@
 import type { IExecuteFunctions, INodeExecutionData } from 'n8n-workflow';
 import { breathe } from '../../lib/breathe';
+import { MIB } from '../../lib/limits';
 import { count } from '../../lib/wording';
 import { hasRoom, outOfMemory, surelyHasRoom } from './heap';
 import { SaveCost, roughSaveCost } from './saveCost';
@@ -7,13 +8,20 @@ import { SaveCost, roughSaveCost } from './saveCost';
 /** n8n copies each item for the next node. */
 const BYTES_TO_PASS_AN_ITEM_ON = 110;
 
-/** What the rows of every run in this process will still need. It ends when they are collected. */
-const claims = new Set<{ firstItem: WeakRef<object>; bytes: number }>();
+/** What a run's rows will still need. It ends when they are collected, after n8n has saved them. */
+interface Claim {
+	holder: WeakRef<object>;
+	bytes: number;
+}
+
+const claims = new Set<Claim>();
+/** A claim this small is not worth keeping beyond its node. */
+const NEGLIGIBLE_BYTES = MIB;
 
 function claimed(): number {
 	let total = 0;
 	for (const claim of claims) {
-		if (claim.firstItem.deref()) total += claim.bytes;
+		if (claim.holder.deref()) total += claim.bytes;
 		else claims.delete(claim);
 	}
 	return total;
@@ -28,48 +36,78 @@ function savingWeight(context: IExecuteFunctions): number {
 	return saveExecutionProgress === true || setting !== 'none' ? 1 : 0;
 }
 
-/** Stops a read while n8n can still hold, pass on and save the items that it has so far. */
+/** One file's part of a run's claim. */
+export class Share {
+	readonly items: INodeExecutionData[] = [];
+	/** So many items were counted value by value, and came to `exactBytes`. */
+	counted = 0;
+	exactBytes = 0;
+	/** An upper bound for the others. */
+	roughBytes = 0;
+}
+
+/** Stops a read while n8n can still hold, pass on and save the items that the run has so far. */
 export class MemoryGuard {
 	private readonly weight: number;
-	private claim?: { firstItem: WeakRef<object>; bytes: number };
+	private readonly claim: Claim = { holder: new WeakRef(this), bytes: 0 };
+	private readonly uncounted = new Set<Share>();
 	private cost?: SaveCost;
-	private counted = 0;
 
-	constructor(
-		context: IExecuteFunctions,
-		private readonly items: INodeExecutionData[],
-	) {
+	constructor(context: IExecuteFunctions) {
 		this.weight = savingWeight(context);
+		claims.add(this.claim);
 	}
 
-	/** Call it after adding items. */
-	async check(): Promise<void> {
-		const { items } = this;
-		if (items.length === this.counted) return;
-		if (!this.claim) claims.add((this.claim = { firstItem: new WeakRef(items[0].json), bytes: 0 }));
-		const { claim } = this;
-		const added = items.length - this.counted;
-		this.counted = items.length;
-		claim.bytes +=
-			added *
-			(BYTES_TO_PASS_AN_ITEM_ON +
-				(this.weight && this.weight * roughSaveCost(items[items.length - 1].json)));
+	async add(share: Share, batch: INodeExecutionData[]): Promise<void> {
+		if (batch.length === 0) return;
+		for (const item of batch) share.items.push(item);
+		const saving = this.weight && this.weight * roughSaveCost(batch[0].json);
+		this.update(
+			share,
+			share.exactBytes,
+			share.roughBytes + batch.length * (BYTES_TO_PASS_AN_ITEM_ON + saving),
+		);
+		if (this.weight > 0) this.uncounted.add(share);
 		if (surelyHasRoom(claimed())) return;
 
-		if (this.weight > 0) {
-			const cost = (this.cost ??= new SaveCost());
-			while (cost.add(items)) await breathe();
-			claim.bytes = items.length * BYTES_TO_PASS_AN_ITEM_ON + this.weight * cost.bytes;
-		}
+		for (const each of this.uncounted) while (this.countMore(each)) await breathe();
 		if (await hasRoom(claimed)) return;
-		this.release();
 		throw outOfMemory(
-			`The file has too many rows for n8n's memory (stopped at ${count(items.length, 'row')}). Set 'Output' to batches`,
+			`The file has too many rows for n8n's memory (stopped at ${count(share.items.length, 'row')}). Set 'Output' to batches`,
 			"'Batches to a Sub-Workflow' reads files of any size. 'Columns' and 'Row Limit' also save memory.",
 		);
 	}
 
-	release(): void {
-		if (this.claim) claims.delete(this.claim);
+	/** For a file that failed. Its rows go at once, so that the other files and runs get their room. */
+	drop(share: Share): void {
+		share.items.length = share.counted = 0;
+		this.uncounted.delete(share);
+		this.update(share, 0, 0);
+	}
+
+	/** Ties the claim to the run's output, which outlives the node. */
+	end(output: INodeExecutionData[]): void {
+		if (output.length === 0 || this.claim.bytes < NEGLIGIBLE_BYTES) claims.delete(this.claim);
+		else this.claim.holder = new WeakRef(output[0].json);
+	}
+
+	private countMore(share: Share): boolean {
+		const cost = (this.cost ??= new SaveCost());
+		const [before, left] = [cost.bytes, share.items.length - share.counted];
+		const done = cost.add(share.items, share.counted);
+		share.counted += done;
+		const bytes = done * BYTES_TO_PASS_AN_ITEM_ON + this.weight * (cost.bytes - before);
+		this.update(
+			share,
+			share.exactBytes + bytes,
+			done < left ? share.roughBytes * (1 - done / left) : 0,
+		);
+		if (done === left) this.uncounted.delete(share);
+		return done < left;
+	}
+
+	private update(share: Share, exactBytes: number, roughBytes: number): void {
+		this.claim.bytes += exactBytes + roughBytes - share.exactBytes - share.roughBytes;
+		Object.assign(share, { exactBytes, roughBytes });
 	}
 }

@@ -29,7 +29,7 @@ export class SaveCost {
 	private entries = 0;
 	private chars = 0;
 	private bytesPerChar = 1;
-	private items = 0;
+	private isFirstRow = true;
 	private values = 0;
 	/** One bit per hash of a string. A set of the strings would cost what it is meant to foresee. */
 	private readonly seen = new Uint8Array(SEEN_BITS / 8);
@@ -39,18 +39,16 @@ export class SaveCost {
 		return this.entries * BYTES_PER_ENTRY + this.chars * this.bytesPerChar * COPIES_OF_THE_TEXT;
 	}
 
-	/** Counts some of the items that are new since the last call, and says whether more are left. */
-	add(items: INodeExecutionData[]): boolean {
-		for (
-			this.values = 0;
-			this.items < items.length && this.values < VALUES_PER_STEP;
-			this.items++
-		) {
+	/** Counts as many items from `start` as take a few milliseconds, and gives their number. */
+	add(items: INodeExecutionData[], start: number): number {
+		let next = start;
+		for (this.values = 0; next < items.length && this.values < VALUES_PER_STEP; next++) {
+			this.isFirstRow = next === 0;
 			this.entries++;
 			this.chars += CHARS_PER_ITEM;
-			this.addValue(items[this.items].json);
+			this.addValue(items[next].json);
 		}
-		return this.items < items.length;
+		return next - start;
 	}
 
 	private addValue(value: unknown): void {
@@ -64,10 +62,10 @@ export class SaveCost {
 		let lastChild: unknown;
 		for (const key in value) {
 			if (!isList) this.chars += key.length + 3;
-			if (this.items === 0 && BEYOND_LATIN_1.test(key)) this.bytesPerChar = 2;
+			if (this.isFirstRow && BEYOND_LATIN_1.test(key)) this.bytesPerChar = 2;
 			this.addValue((lastChild = (value as Record<string, unknown>)[key]));
 		}
-		if (this.items === 0) this.lastShared = lastChild;
+		if (this.isFirstRow) this.lastShared = lastChild;
 	}
 
 	private addString(text: string): void {

@@ -62,7 +62,7 @@ describe.skipIf(lacks('node', 'chromium', 'minio', 'sshd', 'python3', 'redis-ser
 			);
 			await editor.open(chain([trigger, read, builtIn('set', 3.4, {}, { name: 'Next' })]));
 			await editor.openNode(read.name);
-			await page.getByRole('button', { name: 'Execute step' }).first().click();
+			await byId('node-execute-button').first().click();
 			const output = byId('output-panel');
 			await output.getByText('10 items').waitFor();
 			expect(await output.innerText()).toMatch(

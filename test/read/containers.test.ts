@@ -220,6 +220,25 @@ describe('Parquet', () => {
 		},
 	);
 
+	test('reads a large row group whole, and a time of day as text', async () => {
+		const data = [...Array(120_000).keys()];
+		const time: any = {
+			name: 't',
+			type: 'INT32',
+			converted_type: 'TIME_MILLIS',
+			repetition_type: 'REQUIRED',
+		};
+		const file = parquetWriteBuffer({
+			schema: [{ name: 'root', num_children: 1 }, time],
+			columnData: [{ name: 't', data }],
+			rowGroupSize: data.length,
+			pageSize: 30_000,
+		});
+		expect((await rowsOf(Buffer.from(file))).map(({ t }) => t)).toEqual(
+			data.map((ms) => new Date(ms).toISOString().slice(11, -1)),
+		);
+	});
+
 	test('takes columns and limits, and refuses a cut file', async () => {
 		const file = fileWith('SNAPPY');
 		expect(await rowsOf(file, { columns: ['id'], skipRows: 2 })).toEqual([{ id: 3 }]);

@@ -17,6 +17,8 @@ import { damaged } from '../refusals';
 import { tooManyColumns } from '../table/cells';
 
 const CELLS_PER_BATCH = 10_000;
+const LEAST_SLICE_ROWS = 50_000;
+const MOST_SLICES = 20;
 const HEAP_BYTES_PER_VALUE = 24;
 
 export async function* readParquet(spool: Spool, reading: Reading): AsyncIterable<Rows> {
@@ -46,10 +48,10 @@ async function* readRowGroups(spool: Spool, reading: Reading): AsyncIterable<Row
 	const batchRows = Math.ceil(CELLS_PER_BATCH / (names.length || 1));
 	yield { rows: [], columns: allNames };
 
-	let [rowStart, unpacked] = [0, 0];
+	let [groupStart, unpacked] = [0, 0];
 	for (const group of metadata.row_groups) {
-		const rowCount = Number(group.num_rows);
-		const range = { rowStart, rowEnd: (rowStart += rowCount) };
+		const groupRows = Number(group.num_rows);
+		const groupEnd = groupStart + groupRows;
 		let [bytes, values] = [0, 0];
 		for (const { meta_data: chunk } of group.columns) {
 			if (!chunk || !names.includes(chunk.path_in_schema[0])) continue;
@@ -59,27 +61,35 @@ async function* readRowGroups(spool: Spool, reading: Reading): AsyncIterable<Row
 		assertSizeWithin((unpacked += bytes), maxBytes, 'Unpacked, the file');
 		await reading.assertRoom(2 * bytes + HEAP_BYTES_PER_VALUE * values);
 
-		const scan = await parquetScan({
-			file,
-			metadata,
-			compressors,
-			parsers: PARSERS,
-			utf8: false,
-			columns: names,
-			...range,
-		});
-		const columns: DecodedArray[] = [];
-		for (const column of names) columns.push(await scan.readColumn({ column, ...range }));
-		if (columns.some(({ length }) => length !== rowCount)) throw damaged('Parquet file');
-
-		for (let start = 0; start < rowCount; start += batchRows) {
-			await breathe();
-			const rows = Array.from({ length: Math.min(batchRows, rowCount - start) }, (_, i) => {
-				const row = { ...template };
-				for (let c = 0; c < names.length; c++) row[names[c]] = converters[c](columns[c][start + i]);
-				return row;
+		// hyparquet decodes a column in one go, so a large row group is taken in a few slices.
+		const sliceRows = Math.max(LEAST_SLICE_ROWS, Math.ceil(groupRows / MOST_SLICES));
+		for (let rowStart = groupStart; rowStart < groupEnd; rowStart += sliceRows) {
+			const range = { rowStart, rowEnd: Math.min(groupEnd, rowStart + sliceRows) };
+			const scan = await parquetScan({
+				file,
+				metadata,
+				compressors,
+				parsers: PARSERS,
+				utf8: false,
+				columns: names,
+				...range,
 			});
-			yield { rows, columns: allNames };
+			const columns: DecodedArray[] = [];
+			for (const column of names) columns.push(await scan.readColumn({ column, ...range }));
+			const rowCount = range.rowEnd - rowStart;
+			if (columns.some(({ length }) => length !== rowCount)) throw damaged('Parquet file');
+
+			for (let start = 0; start < rowCount; start += batchRows) {
+				await breathe();
+				const rows = Array.from({ length: Math.min(batchRows, rowCount - start) }, (_, i) => {
+					const row = { ...template };
+					for (let c = 0; c < names.length; c++)
+						row[names[c]] = converters[c](columns[c][start + i]);
+					return row;
+				});
+				yield { rows, columns: allNames };
+			}
 		}
+		groupStart = groupEnd;
 	}
 }

@@ -80,6 +80,13 @@ export function converterOf({ element, children }: SchemaTree): Convert {
 		element.converted_type = element.logical_type = undefined;
 		return eachValue((value) => decimalText(value, scale));
 	}
+	if (type?.startsWith('TIME') && !type.startsWith('TIMESTAMP')) {
+		const unit = logical?.type === 'TIME' ? logical.unit : type.slice('TIME_'.length);
+		const write = timestamp({ MILLIS: 3, MICROS: 6 }[unit] ?? 9);
+		return eachValue((ticks) =>
+			write(BigInt(ticks as number | bigint)).slice('1970-01-01T'.length, -1),
+		);
+	}
 	if (logical?.type === 'TIMESTAMP' && !logical.isAdjustedToUTC) {
 		return eachValue((value) => String(value).replace(/Z$/, ''));
 	}
