@@ -1,4 +1,5 @@
 import type { ICredentialType, Icon, INodeProperties } from 'n8n-workflow';
+import { serverFields } from './serverFields';
 
 export class FileLinksFtpApi implements ICredentialType {
 	name = 'fileLinksFtpApi';
@@ -6,23 +7,7 @@ export class FileLinksFtpApi implements ICredentialType {
 	icon: Icon = { light: 'file:fileLinks.svg', dark: 'file:fileLinks.dark.svg' };
 
 	properties: INodeProperties[] = [
-		{
-			displayName: 'Host',
-			name: 'host',
-			type: 'string',
-			default: '',
-			required: true,
-			placeholder: 'e.g. ftp.example.com',
-		},
-		{ displayName: 'Port', name: 'port', type: 'number', default: 21 },
-		{ displayName: 'User Name', name: 'username', type: 'string', default: '', required: true },
-		{
-			displayName: 'Password',
-			name: 'password',
-			type: 'string',
-			default: '',
-			typeOptions: { password: true },
-		},
+		...serverFields('ftp', 21),
 		{
 			displayName: 'TLS',
 			name: 'tls',

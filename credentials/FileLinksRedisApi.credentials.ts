@@ -1,4 +1,5 @@
 import type { ICredentialType, Icon, INodeProperties } from 'n8n-workflow';
+import { serverFields } from './serverFields';
 
 export class FileLinksRedisApi implements ICredentialType {
 	name = 'fileLinksRedisApi';
@@ -6,23 +7,7 @@ export class FileLinksRedisApi implements ICredentialType {
 	icon: Icon = { light: 'file:fileLinks.svg', dark: 'file:fileLinks.dark.svg' };
 
 	properties: INodeProperties[] = [
-		{
-			displayName: 'Host',
-			name: 'host',
-			type: 'string',
-			default: '',
-			required: true,
-			placeholder: 'e.g. redis.example.com',
-		},
-		{ displayName: 'Port', name: 'port', type: 'number', default: 6379 },
-		{ displayName: 'User Name', name: 'username', type: 'string', default: '' },
-		{
-			displayName: 'Password',
-			name: 'password',
-			type: 'string',
-			default: '',
-			typeOptions: { password: true },
-		},
+		...serverFields('redis', 6379, false),
 		{ displayName: 'Database Number', name: 'database', type: 'number', default: 0 },
 		{
 			displayName: 'TLS',

@@ -1,4 +1,5 @@
 import type { ICredentialType, Icon, INodeProperties } from 'n8n-workflow';
+import { serverFields } from './serverFields';
 
 export class FileLinksSftpApi implements ICredentialType {
 	name = 'fileLinksSftpApi';
@@ -6,23 +7,7 @@ export class FileLinksSftpApi implements ICredentialType {
 	icon: Icon = { light: 'file:fileLinks.svg', dark: 'file:fileLinks.dark.svg' };
 
 	properties: INodeProperties[] = [
-		{
-			displayName: 'Host',
-			name: 'host',
-			type: 'string',
-			default: '',
-			required: true,
-			placeholder: 'e.g. sftp.example.com',
-		},
-		{ displayName: 'Port', name: 'port', type: 'number', default: 22 },
-		{ displayName: 'User Name', name: 'username', type: 'string', default: '', required: true },
-		{
-			displayName: 'Password',
-			name: 'password',
-			type: 'string',
-			default: '',
-			typeOptions: { password: true },
-		},
+		...serverFields('sftp', 22),
 		{
 			displayName: 'Private Key',
 			name: 'privateKey',

@@ -1,14 +1,6 @@
 import { FileError } from '../errors';
+import { isJsonValue } from '../files/signatures';
 import { expandTyped, textOf, type Template, type Tokens } from './tokens';
-
-function isJson(text: string): boolean {
-	try {
-		JSON.parse(text);
-		return true;
-	} catch {
-		return false;
-	}
-}
 
 function insideString(text: string): string {
 	return JSON.stringify(text).slice(1, -1);
@@ -16,7 +8,7 @@ function insideString(text: string): string {
 
 /** A text that is one JSON value, as from JSON.stringify, goes in as that value. */
 function asValue(data: unknown): string {
-	return typeof data === 'string' && isJson(data) ? data : JSON.stringify(data ?? null);
+	return typeof data === 'string' && isJsonValue(data) ? data : JSON.stringify(data ?? null);
 }
 
 /**
@@ -43,7 +35,7 @@ export function expandJson(template: Template, tokens: Tokens): string {
 			else if (piece === ':' || piece === ',') isAfterColon = piece === ':';
 		}
 	}
-	if (isJson(body)) return body;
+	if (isJsonValue(body)) return body;
 	throw new FileError(
 		"'Body' is not valid JSON",
 		"Check its quotes, commas and brackets, or set 'Body Type' to Text.",

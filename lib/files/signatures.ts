@@ -32,6 +32,15 @@ export function isJson(head: Buffer): boolean {
 	);
 }
 
+export function isJsonValue(text = ''): boolean {
+	try {
+		JSON.parse(text);
+		return true;
+	} catch {
+		return false;
+	}
+}
+
 export function webPageError(): FileError {
 	return new FileError(
 		'The link returned a web page, not a file',

@@ -1,19 +1,10 @@
 import { FileError } from '../errors';
 import { extensionOf } from '../files/names';
-import { isJson, isWebPage, isXml, webPageError } from '../files/signatures';
+import { isJson, isJsonValue, isWebPage, isXml, webPageError } from '../files/signatures';
 import { readDelimited } from './formats/delimited';
 import type { FileType, ReadableFile, Reading, Rows } from './reading';
 import { unreadable } from './refusals';
 import { decode, sampleText } from './text';
-
-function isJsonValue(line: string | undefined): boolean {
-	try {
-		JSON.parse(line ?? '');
-		return true;
-	} catch {
-		return false;
-	}
-}
 
 /** What the name, or else the content type, claims. */
 function claimedType({ name, contentType = '' }: ReadableFile): FileType | undefined {

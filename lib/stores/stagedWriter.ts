@@ -103,3 +103,10 @@ export function renameRefused(place: string, path: string): FileError {
 export function isFolderError(path: string): FileError {
 	return new FileError(`${path} is a folder, not a file`, 'Add the name of the file to the path.');
 }
+
+export function noPermission(place: string, path: string): FileError {
+	return new FileError(
+		`The account has no permission for ${path} on ${place}`,
+		"Check the path, and the account's rights there.",
+	);
+}

@@ -3,6 +3,7 @@ import { CopyEngine, type Delivery } from '../../lib/copy/engine';
 import { clockTokens, expand, withTriggerFile, type Tokens } from '../../lib/copy/tokens';
 import { FileError } from '../../lib/errors';
 import type { Link } from '../../lib/http/link';
+import { savedBinary } from '../shared/binary';
 import { copyOutput, type Result } from '../shared/copying';
 import { DEFAULTS } from '../shared/fields/options';
 import { emptyLink } from '../shared/links';
@@ -94,9 +95,7 @@ function entryTask(
 				durationMs,
 				link: String(link),
 			};
-			const binary = saved && {
-				binary: { [asText(options.outputBinaryField, 'Output Binary Field') || 'data']: saved },
-			};
+			const binary = saved && { binary: savedBinary(target, parameters) };
 			return { status, item: { json, ...binary, pairedItem: { item: itemIndex } } };
 		};
 		const failures = deliveries

@@ -9,13 +9,14 @@ import {
 	DEFAULTS,
 	allowPrivateOption,
 	downloadOptions,
+	methodField,
 	optionsField,
 	pairsField,
+	safeToRepeatField,
 } from '../shared/fields/options';
 import { perStore } from '../shared/fields/source';
 
 export const REDIS_CREDENTIAL = 'fileLinksRedisApi';
-export const TRIGGER_PATH = '={{ $json.path }}';
 
 const accounts = accountsOf(
 	{ signIn: { authentication: ['signIn'] }, oAuth2: { authentication: ['oAuth2'] } },
@@ -50,17 +51,7 @@ const fileFields: INodeProperties[] = [
 		placeholder: 'e.g. sales-%Y-%m-%d.csv',
 		description: 'Leave empty for the name that the server or the link gives',
 	},
-	{
-		displayName: 'Method',
-		name: 'method',
-		type: 'options',
-		noDataExpression: true,
-		default: 'GET',
-		options: [
-			{ name: 'GET', value: 'GET' },
-			{ name: 'POST', value: 'POST' },
-		],
-	},
+	methodField('Method'),
 	{
 		displayName: 'Body Type',
 		name: 'bodyType',
@@ -83,15 +74,7 @@ const fileFields: INodeProperties[] = [
 		description: 'In JSON, tokens expand only in text values directly under the root object',
 		displayOptions: { show: { method: ['POST'], bodyType: ['string', 'json'] } },
 	},
-	{
-		displayName: 'Safe to Repeat',
-		name: 'safeToRepeat',
-		type: 'boolean',
-		default: false,
-		description:
-			'Whether this POST may be sent again after a fault, because it changes nothing on the server',
-		displayOptions: { show: { method: ['POST'] } },
-	},
+	safeToRepeatField('Safe to Repeat', { show: { method: ['POST'] } }),
 	pairsField('Headers', 'headers', 'header'),
 ];
 
@@ -175,7 +158,7 @@ export const properties: INodeProperties[] = [
 			displayName: 'Trigger Path',
 			name: 'triggerPath',
 			type: 'string',
-			default: TRIGGER_PATH,
+			default: '={{ $json.path }}',
 			description:
 				'The path of the file that started this run, for the tokens %tp, %td, %tf, %tb and %te',
 		},

@@ -19,8 +19,8 @@ const LIMIT = oldSpaceLimit();
 const MOST_HELD = LIMIT * 0.79;
 /** A short peak, such as that of saving a run, may go higher. */
 const MOST_AT_PEAK = LIMIT * 0.93;
-const CONTAINER_LIMIT =
-	process.constrainedMemory() < totalmem() ? process.constrainedMemory() || Infinity : Infinity;
+const MACHINE_MEMORY = totalmem();
+const CONTAINER_LIMIT = process.constrainedMemory() || Infinity;
 const GROWTH_BETWEEN_COLLECTIONS = LIMIT / 60;
 
 let lastCollection = 0;
@@ -34,7 +34,7 @@ function used(): number {
 function fits(bytes: number, credit: number): boolean {
 	const held = used() - credit;
 	const fitsContainer =
-		CONTAINER_LIMIT === Infinity || process.memoryUsage.rss() + bytes < CONTAINER_LIMIT * 0.95;
+		CONTAINER_LIMIT >= MACHINE_MEMORY || process.memoryUsage.rss() + bytes < CONTAINER_LIMIT * 0.95;
 	return held < MOST_HELD && held + bytes < MOST_AT_PEAK && fitsContainer;
 }
 

@@ -53,8 +53,7 @@ function toolRun(): Preview {
 		isFirstFileOnly: false,
 		limit({ options, parameters }) {
 			const chosen = asInteger(parameters.options.rowLimit, 'Row Limit');
-			options.rowLimit = (chosen ?? RUN_DEFAULTS.toolRows) + 1;
-			if (chosen === 0) options.rowLimit = Infinity;
+			options.rowLimit = chosen === 0 ? Infinity : (chosen ?? RUN_DEFAULTS.toolRows) + 1;
 		},
 		finish(read, items) {
 			if (items.length < read.options.rowLimit) return;

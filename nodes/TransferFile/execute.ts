@@ -5,7 +5,7 @@ import { storeTarget } from '../../lib/copy/target';
 import { FileError } from '../../lib/errors';
 import { headerMap } from '../../lib/http/headers';
 import type { S3Store } from '../../lib/stores/s3/s3';
-import { binaryTarget, type BinaryTarget } from '../shared/binary';
+import { binaryTarget, savedBinary, type BinaryTarget } from '../shared/binary';
 import { copyOutput, uploadTarget, type Result } from '../shared/copying';
 import type { StoreKind } from '../shared/end';
 import { DEFAULTS } from '../shared/fields/options';
@@ -100,11 +100,7 @@ function itemTask(run: Run, engine: CopyEngine, itemIndex: number): Task<Result[
 				...item.json,
 				[resultField]: { status, path: target.path, bytes: bytes ?? null },
 			};
-		if (target.saved)
-			item.binary = {
-				...item.binary,
-				[asText(options.outputBinaryField, 'Output Binary Field') || 'data']: target.saved,
-			};
+		if (target.saved) item.binary = { ...item.binary, ...savedBinary(target, parameters) };
 		return [{ status, item }];
 	};
 	return { itemIndex, work };

@@ -1,5 +1,5 @@
 import type { INodeProperties } from 'n8n-workflow';
-import { pairsField } from '../shared/fields/options';
+import { methodField, pairsField, safeToRepeatField } from '../shared/fields/options';
 
 export const forLinks = { show: { '/source': ['link'] } };
 const forPosts = { show: { ...forLinks.show, method: ['POST'] } };
@@ -7,18 +7,7 @@ const withSignIn = { ...forLinks.show, '/authentication': ['signIn', 'oAuth2'] }
 const forEndpoint = { show: { ...withSignIn, throughApi: ['endpoint'] } };
 
 export const requestOptions: INodeProperties[] = [
-	{
-		displayName: 'Download Method',
-		name: 'method',
-		type: 'options',
-		noDataExpression: true,
-		default: 'GET',
-		options: [
-			{ name: 'GET', value: 'GET' },
-			{ name: 'POST', value: 'POST' },
-		],
-		displayOptions: forLinks,
-	},
+	methodField('Download Method', forLinks),
 	pairsField('Download Query Parameters', 'query', 'parameter', forLinks),
 	pairsField('Download Headers', 'headers', 'header', forLinks),
 	{
@@ -30,15 +19,7 @@ export const requestOptions: INodeProperties[] = [
 		description: 'Sent as JSON if it starts with { or [ and no Content-Type header says otherwise',
 		displayOptions: forPosts,
 	},
-	{
-		displayName: 'Download Is Safe to Repeat',
-		name: 'safeToRepeat',
-		type: 'boolean',
-		default: false,
-		description:
-			'Whether the POST may be sent again after a fault, because it changes nothing on the server',
-		displayOptions: forPosts,
-	},
+	safeToRepeatField('Download Is Safe to Repeat', forPosts),
 	{
 		displayName: 'Through the API',
 		name: 'throughApi',

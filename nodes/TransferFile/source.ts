@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { textOf } from '../../lib/copy/tokens';
 import { FileError } from '../../lib/errors';
-import { fileOf, type Source } from '../../lib/files/file';
+import { fileOf, type OpenFile, type Source } from '../../lib/files/file';
 import { emptyLink } from '../shared/links';
 import type { Parameters } from '../shared/parameters';
 import type { Run } from '../shared/run';
@@ -27,15 +27,12 @@ async function fieldSource(parameters: Parameters, name: string): Promise<Source
 	if (format === 'text') return source;
 	const { fromBase64, unwrapped } = await envelopes();
 	if (format === 'envelope') return unwrapped(source);
-	const file = fileOf(name, content);
-	return {
-		...source,
-		open: async () => ({
-			...file,
-			size: undefined,
-			bytes: fromBase64(fileOf(name, content).bytes),
-		}),
-	};
+	const decoded = (file: OpenFile): OpenFile => ({
+		...file,
+		size: undefined,
+		bytes: fromBase64(file.bytes),
+	});
+	return { ...source, open: (job) => source.open(job).then(decoded) };
 }
 
 export async function transferSource(

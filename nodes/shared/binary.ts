@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
-import type { IBinaryData, IExecuteFunctions } from 'n8n-workflow';
+import type { IBinaryData, IBinaryKeyData, IExecuteFunctions } from 'n8n-workflow';
 import type { Target } from '../../lib/copy/target';
 import { FileError } from '../../lib/errors';
 import { asBuffer, toStream } from '../../lib/files/bytes';
 import { fileOf, type Bytes, type Source } from '../../lib/files/file';
 import { safeFileName } from '../../lib/files/names';
+import { asText, type Parameters } from './parameters';
 
 export function binarySource(context: IExecuteFunctions, itemIndex: number, field: string): Source {
 	const { id, data, fileName = '', mimeType } = context.helpers.assertBinaryData(itemIndex, field);
@@ -26,6 +27,14 @@ export function binarySource(context: IExecuteFunctions, itemIndex: number, fiel
 			};
 		},
 	};
+}
+
+/** What a binary target saved, under the name that the author chose. */
+export function savedBinary(
+	{ saved }: BinaryTarget,
+	{ options }: Parameters,
+): IBinaryKeyData | undefined {
+	return saved && { [asText(options.outputBinaryField, 'Output Binary Field') || 'data']: saved };
 }
 
 export interface BinaryTarget extends Target {

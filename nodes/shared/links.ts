@@ -1,8 +1,7 @@
 import { FileError } from '../../lib/errors';
 import type { LinkClient, LinkRequest } from '../../lib/http/client';
 import { Link } from '../../lib/http/link';
-import type { Parameters } from './parameters';
-import { asText } from './parameters';
+import { asText, type Parameters } from './parameters';
 
 /** The origin of an address, if the author typed all of it and the slash that ends it. */
 export function typedOrigin(raw: unknown): string | undefined {

@@ -101,6 +101,28 @@ describe.skipIf(lacks('node', 'chromium', 'minio', 'sshd', 'python3', 'redis-ser
 			await editor.screenshot('two accounts');
 		});
 
+		test("a credential made from the node's panel serves its run, also after a reload", async () => {
+			const { byId, page } = editor;
+			const minio = await startMinio();
+			onTestFinished(() => minio.stop());
+			const { link } = await siteOf({ f: 'hello' });
+			await editor.open(
+				chain([trigger, ours('transferFile', { link: link('f'), folder: minio.bucket, key: 'f' })]),
+			);
+			const id = page.url().split('/workflow/')[1];
+			await editor.openNode('Node');
+			await page.getByText('Connect to File Links S3').click();
+			await editor.fillCredential(minio.credential);
+			await expect
+				.poll(async () => JSON.stringify((await n8n.rest('GET', `workflows/${id}`)).nodes), soon)
+				.toContain('fileLinksS3Api');
+			await page.goto(`/workflow/${id}`);
+			await editor.openNode('Node');
+			await byId('node-execute-button').first().click();
+			await byId('output-panel').getByText('1 file copied').waitFor();
+			expect(await minio.keys('')).toEqual(['f']);
+		});
+
 		test('the fuller panels open', async () => {
 			const panels = {
 				batches: ours('readFileFromLink', {
@@ -173,16 +195,7 @@ describe.skipIf(lacks('node', 'chromium', 'minio', 'sshd', 'python3', 'redis-ser
 				await page.getByRole('option', { name: `File Links ${kind} API` }).click();
 				await byId('new-credential-type-button').click();
 				if (kind === 'OAuth2') await editor.choose('grantType', 'Client Credentials');
-				for (const [field, value] of Object.entries(values).filter(
-					([field]) => !['tls', 'forcePathStyle'].includes(field),
-				)) {
-					await byId(`parameter-input-${field}`)
-						.locator('input, textarea')
-						.first()
-						.fill(String(value));
-				}
-				await page.waitForTimeout(300);
-				await byId('credential-save-button').click();
+				await editor.fillCredential(values);
 				await expect
 					.poll(() => byId('credentials-config-container-test-success').isVisible(), {
 						...soon,

@@ -13,9 +13,10 @@ export function mayLosePrecision(text: string): boolean {
 
 function isDeeperThan(value: object, levels: number): boolean {
 	if (levels === 0) return true;
-	for (const child of Array.isArray(value) ? value : Object.values(value)) {
-		if (typeof child === 'object' && child !== null && isDeeperThan(child, levels - 1)) return true;
-	}
+	const isDeep = (child: unknown): boolean =>
+		typeof child === 'object' && child !== null && isDeeperThan(child, levels - 1);
+	if (Array.isArray(value)) return value.some(isDeep);
+	for (const key in value) if (isDeep((value as Record<string, unknown>)[key])) return true;
 	return false;
 }
 

@@ -6,7 +6,13 @@ import { observed, toStream } from '../../files/bytes';
 import type { Bytes, OpenFile } from '../../files/file';
 import { safeFileName } from '../../files/names';
 import type { Job } from '../../job';
-import { StagedWriter, renameRefused, replaceInSteps, type Folders } from '../stagedWriter';
+import {
+	StagedWriter,
+	noPermission,
+	renameRefused,
+	replaceInSteps,
+	type Folders,
+} from '../stagedWriter';
 import type { Store, WriteOptions } from '../store';
 import { FtpPool, replyOf, type Client, type FtpAccount } from './pool';
 
@@ -133,7 +139,7 @@ export class FtpStore implements Store, Folders {
 			} catch (error) {
 				stream.destroy();
 				if (sourceFault instanceof FileError) throw sourceFault;
-				throw isMissing(error, path) ? this.noPermission(finalPath) : error;
+				throw isMissing(error, path) ? noPermission(this.place, finalPath) : error;
 			}
 			// A data connection that was cut looks like a finished one to the server.
 			if (((await client.size(path).catch(unlessRefused)) ?? sent) !== sent)
@@ -179,13 +185,6 @@ export class FtpStore implements Store, Folders {
 		}
 	}
 
-	private noPermission(path: string): FileError {
-		return new FileError(
-			`The account has no permission for ${path} on ${this.place}`,
-			"Check the path, and the account's rights there.",
-		);
-	}
-
 	private explain(error: unknown, path: string): FileError {
 		const code = replyOf(error)?.code;
 		if (code === undefined) {
@@ -200,7 +199,7 @@ export class FtpStore implements Store, Folders {
 			);
 		if (code < 500) return connectionLost(this.place);
 		if (isMissing(error, path)) return missingFile(`${path} on ${this.place}`);
-		if (code === UNAVAILABLE || code === 553) return this.noPermission(path);
+		if (code === UNAVAILABLE || code === 553) return noPermission(this.place, path);
 		return new FileError(
 			`${this.place} refused a command for ${path} (reply ${code})`,
 			"Check the credential's 'TLS', and what the server supports.",

@@ -14,7 +14,7 @@ const PARTS_AT_ONCE = 4;
 export interface Part extends Pick<S3Request, 'body' | 'headers'> {
 	/** Where the part starts in the file. */
 	start: number;
-	/** Called once, when the part is no longer needed. */
+	/** Called when the part is no longer needed. A second call does nothing. */
 	release?(): void;
 }
 

@@ -26,9 +26,13 @@ export class PartBuffers {
 		let buffer: Buffer | undefined = await this.take(partSize, signal);
 		let [start, filled] = [0, 0];
 		const handOver = (isLast: boolean): Part & { isLast: boolean } => {
-			const full = buffer as Buffer;
+			let full = buffer;
 			buffer = undefined;
-			return { start, body: full.subarray(0, filled), isLast, release: () => this.giveBack(full) };
+			const release = (): void => {
+				if (full) this.giveBack(full);
+				full = undefined;
+			};
+			return { start, body: full?.subarray(0, filled), isLast, release };
 		};
 		try {
 			for await (const chunk of bytes) {

@@ -71,14 +71,11 @@ export class S3Store implements Store {
 			first: [first],
 			all,
 		} = await lookAhead(parts, () => true);
-		const { release } = first;
-		let isReleased = false;
-		// The first part is ours to release if the upload ends before it is taken.
-		first.release = () => void (isReleased || ((isReleased = true), release?.()));
 		try {
 			await (first.isLast ? put(first.body) : uploadParts(this.client, target, headers, all, job));
 		} finally {
-			first.release();
+			// The upload may have ended before it took the first part.
+			first.release?.();
 		}
 	}
 

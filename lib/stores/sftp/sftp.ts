@@ -10,6 +10,7 @@ import { isPartial } from '../partialFiles';
 import {
 	StagedWriter,
 	isFolderError,
+	noPermission,
 	renameRefused,
 	replaceInSteps,
 	type Folders,
@@ -193,10 +194,7 @@ export class SftpStore implements Store, Folders {
 		if (!isStatus(error)) return connectionLost(this.place);
 		if (codeOf(error) === NO_SUCH_FILE) return missingFile(`${path} on ${this.place}`);
 		return codeOf(error) === PERMISSION_DENIED
-			? new FileError(
-					`The account has no permission for ${path} on ${this.place}`,
-					"Check the path, and the account's rights there.",
-				)
+			? noPermission(this.place, path)
 			: new FileError(
 					`${this.place} could not read or write ${path}`,
 					'Its disk may be full, or a folder may have that name.',

@@ -43,6 +43,38 @@ export function pairsField(
 	};
 }
 
+export function methodField(
+	displayName: string,
+	displayOptions?: IDisplayOptions,
+): INodeProperties {
+	const options = ['GET', 'POST'].map((value) => ({ name: value, value }));
+	return {
+		displayName,
+		name: 'method',
+		type: 'options',
+		noDataExpression: true,
+		default: 'GET',
+		options,
+		displayOptions,
+	};
+}
+
+export function safeToRepeatField(
+	displayName: string,
+	displayOptions: IDisplayOptions,
+): INodeProperties {
+	const description =
+		'Whether the POST may be sent again after a fault, because it changes nothing on the server';
+	return {
+		displayName,
+		name: 'safeToRepeat',
+		type: 'boolean',
+		default: false,
+		description,
+		displayOptions,
+	};
+}
+
 export function allowPrivateOption(displayOptions?: IDisplayOptions): INodeProperties {
 	return {
 		displayName: 'Allow Private Addresses',

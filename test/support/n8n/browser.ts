@@ -41,6 +41,19 @@ export async function openEditor(n8n: N8n) {
 				.filter({ has: page.getByText(label, { exact: true }) })
 				.click();
 		},
+		/** Fills in the open credential form, and saves it. */
+		async fillCredential(values: object) {
+			for (const [field, value] of Object.entries(values)) {
+				if (field === 'tls' || field === 'forcePathStyle') continue;
+				await byId(`parameter-input-${field}`)
+					.locator('input, textarea')
+					.first()
+					.fill(String(value));
+			}
+			// The form takes typed values a moment later.
+			await page.waitForTimeout(500);
+			await byId('credential-save-button').click();
+		},
 		/** Saves the page in both themes, if FILE_LINKS_SCREENSHOTS names a folder. */
 		async screenshot(title: string) {
 			const folder = process.env.FILE_LINKS_SCREENSHOTS;
