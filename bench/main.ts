@@ -4,9 +4,11 @@ import { benchBatches } from './batches';
 import { benchCopying, benchCopyingAtScale } from './copying';
 import { benchGrowth } from './growth';
 import { benchReading } from './reading';
+import { benchSources } from './sources';
 
 const SECTIONS = {
 	read: benchReading,
+	sources: benchSources,
 	copy: benchCopying,
 	scale: benchCopyingAtScale,
 	batches: benchBatches,

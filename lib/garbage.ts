@@ -43,6 +43,11 @@ export function collectAllGarbage(): void {
 export function sweepSpentBuffers(streamedBytes: number): void {
 	if ((unswept += streamedBytes) < BYTES_BETWEEN_SWEEPS) return;
 	unswept = 0;
+	sweepYoungGarbage();
+}
+
+/** Best called when much has just become garbage. It then takes about a millisecond. */
+export function sweepYoungGarbage(): void {
 	watcher ??= watchMarking();
 	// While V8 marks the heap bit by bit, a sweep would make it finish in one long pause.
 	if (!isMarking) collect({ type: 'minor' });

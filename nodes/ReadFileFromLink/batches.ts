@@ -2,6 +2,7 @@ import type { IExecuteFunctions, INodeExecutionData, IRunExecutionData } from 'n
 import { FileError } from '../../lib/errors';
 import { withOpen } from '../../lib/files/file';
 import { Spool } from '../../lib/files/spool';
+import { sweepYoungGarbage } from '../../lib/garbage';
 import { formatNumber } from '../../lib/wording';
 import { toFileError } from '../shared/messages';
 import { asInteger, asText } from '../shared/parameters';
@@ -57,6 +58,8 @@ async function deliver(run: Run, read: FileRead, spool: Spool): Promise<INodeExe
 		log(read.name, rows);
 		await callSubWorkflow(context, id, batch);
 		[batch, rows, batches] = [[], rows + length, batches + 1];
+		// Left to itself, V8 collects in mid-batch, takes the rows for lasting ones, and lets the heap swell.
+		sweepYoungGarbage();
 	};
 
 	try {

@@ -72,8 +72,10 @@ export class MemoryGuard {
 
 		for (const each of this.uncounted) while (this.countMore(each)) await breathe();
 		if (await hasRoom(claimed)) return;
+		const rows = count(share.items.length, 'row');
+		this.drop(share);
 		throw outOfMemory(
-			`The file has too many rows for n8n's memory (stopped at ${count(share.items.length, 'row')}). Set 'Output' to batches`,
+			`The file has too many rows for n8n's memory (stopped at ${rows}). Set 'Output' to batches`,
 			"'Batches to a Sub-Workflow' reads files of any size. 'Columns' and 'Row Limit' also save memory.",
 		);
 	}

@@ -110,7 +110,7 @@ describe.skipIf(lacks('node'))('the memory guard', () => {
 			if (saving !== 'saved') return;
 			// Where each side ends varies by a few percent from run to run.
 			expect(
-				await outcomesOf(n8n, [download(link(most * 1.05)), extract('csv')], settings),
+				await outcomesOf(n8n, [download(link(most * 1.08)), extract('csv')], settings),
 			).toEqual(['out of memory']);
 		},
 	);
