@@ -177,39 +177,46 @@ describe.skipIf(lacks(...STORES.flatMap(({ needs }) => needs)))('under faults', 
 	);
 
 	// A limit on file size makes writes fail at a chosen offset, as a full disk does.
-	test.skipIf(!isLinux)('a full disk is an error that keeps the old file', async () => {
-		const { link } = await siteOf({ f: versionOf(50_000, 1) });
-		const limit = (pid: number, bytes: number | string) =>
-			execFileSync('prlimit', [`--pid=${pid}`, `--fsize=${bytes}:`]);
-		const onDisks = stores.filter(({ pid }) => pid);
-		const property = fc.asyncProperty(
-			fc.constantFrom(...onDisks),
-			fc.integer({ min: 1000, max: 400_000 }),
-			fc.boolean(),
-			async (store, room, isSpooled) => {
-				await store.put('full/f', 'old');
-				const pid = isSpooled ? process.pid : store.pid!;
-				const paths = Array(isSpooled ? 2 : 1).fill(`${store.folder('full')}/`);
-				const parameters = {
-					files: { file: [{ link: link('f') }] },
-					destinations: [store.kind],
-					[`${store.kind}Paths`]: paths,
-					options: { retries: 0 },
-				};
-				limit(pid, room);
-				const { error } = await runNode('importFiles', parameters, {
-					credentials: store.credentials(),
-				}).finally(() => limit(pid, 'unlimited'));
-				expect(error?.message).toMatch(
-					pid === process.pid ? /disk is full/ : /disk is full|could not read or write|was cut/,
-				);
-				expect([
-					String(await store.get('full/f')),
-					await store.list('full'),
-					openTemporaryFiles(),
-				]).toEqual(['old', ['f'], []]);
-			},
-		);
-		await fc.assert(property, { ...runs(12), endOnFailure: true });
-	});
+	test.skipIf(!isLinux)(
+		'a full disk is an error that keeps the old file',
+		{ timeout: 1_800_000 },
+		async () => {
+			const { link } = await siteOf({ f: versionOf(50_000, 1) });
+			const limit = (pid: number, bytes: number | string) =>
+				execFileSync('prlimit', [`--pid=${pid}`, `--fsize=${bytes}:`]);
+			const onDisks = stores.filter(({ pid }) => pid);
+			const property = fc.asyncProperty(
+				fc.constantFrom(...onDisks),
+				fc.integer({ min: 1000, max: 400_000 }),
+				fc.boolean(),
+				async (store, room, isSpooled) => {
+					await store.put('full/f', 'old');
+					const pid = isSpooled ? process.pid : store.pid!;
+					const paths = Array(isSpooled ? 2 : 1).fill(`${store.folder('full')}/`);
+					const parameters = {
+						files: { file: [{ link: link('f') }] },
+						destinations: [store.kind],
+						[`${store.kind}Paths`]: paths,
+						// The FTP server may fall silent instead of answering.
+						options: { retries: 0, timeout: 3 },
+					};
+					limit(pid, room);
+					const { error } = await runNode('importFiles', parameters, {
+						credentials: store.credentials(),
+					}).finally(() => limit(pid, 'unlimited'));
+					expect(error?.message).toMatch(
+						pid === process.pid
+							? /disk is full/
+							: /disk is full|could not read or write|was cut|stalled/,
+					);
+					expect([
+						String(await store.get('full/f')),
+						await store.list('full'),
+						openTemporaryFiles(),
+					]).toEqual(['old', ['f'], []]);
+				},
+			);
+			await fc.assert(property, { ...runs(12), endOnFailure: true });
+		},
+	);
 });
