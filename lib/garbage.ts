@@ -1,5 +1,5 @@
 import { PerformanceObserver, constants, type NodeGCPerformanceDetail } from 'node:perf_hooks';
-import { getHeapSpaceStatistics, getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { MIB } from './limits';
 
@@ -46,25 +46,4 @@ export function sweepSpentBuffers(streamedBytes: number): void {
 	watcher ??= watchMarking();
 	// While V8 marks the heap bit by bit, a sweep would make it finish in one long pause.
 	if (!isMarking) collect({ type: 'minor' });
-}
-
-const MOST_OLD_GARBAGE = 64 * MIB;
-
-function oldBytes(): number {
-	const spaces = getHeapSpaceStatistics().filter(({ space_name }) => !space_name.startsWith('new'));
-	return spaces.reduce(
-		(sum, space) => sum + space.space_used_size,
-		getHeapStatistics().external_memory,
-	);
-}
-
-/** For work that leaves old garbage, of which V8 would let hundreds of megabytes gather. Call the result between steps. */
-export function garbageLimiter(): () => void {
-	let floor = oldBytes();
-	return () => {
-		floor = Math.min(floor, oldBytes());
-		if (oldBytes() - floor < MOST_OLD_GARBAGE) return;
-		collectAllGarbage();
-		floor = oldBytes();
-	};
 }

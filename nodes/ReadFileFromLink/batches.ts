@@ -2,7 +2,6 @@ import type { IExecuteFunctions, INodeExecutionData, IRunExecutionData } from 'n
 import { FileError } from '../../lib/errors';
 import { withOpen } from '../../lib/files/file';
 import { Spool } from '../../lib/files/spool';
-import { garbageLimiter } from '../../lib/garbage';
 import { formatNumber } from '../../lib/wording';
 import { toFileError } from '../shared/messages';
 import { asInteger, asText } from '../shared/parameters';
@@ -49,7 +48,6 @@ async function deliver(run: Run, read: FileRead, spool: Spool): Promise<INodeExe
 	const batchSize =
 		asInteger(parameters.value('batchSize'), 'Batch Size', 1) ?? RUN_DEFAULTS.batchSize;
 	const log = progressLog(context, 'rows');
-	const limitGarbage = garbageLimiter();
 	let batch: INodeExecutionData[] = [];
 	let [rows, batches] = [0, 0];
 
@@ -59,7 +57,6 @@ async function deliver(run: Run, read: FileRead, spool: Spool): Promise<INodeExe
 		log(read.name, rows);
 		await callSubWorkflow(context, id, batch);
 		[batch, rows, batches] = [[], rows + length, batches + 1];
-		limitGarbage();
 	};
 
 	try {

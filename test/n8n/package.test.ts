@@ -44,7 +44,7 @@ test.each([
 	const loaded = scripts.flatMap((path) =>
 		[
 			...readFileSync(path, 'utf8').matchAll(
-				/(?:require|import)\(['"](?!node:)((?:@[\w-]+\/)?[\w-]+)/g,
+				/(?:require|import)\(['"](?!node:)((?:@[\w-]+\/)?\w[\w.-]*)/g,
 			),
 		].map((match) => match[1]),
 	);
