@@ -38,11 +38,11 @@ test.skipIf(lacks(...STORES.flatMap(({ needs }) => needs)))(
 				: response.end(files[request.url!]),
 		);
 		for (const store of stores) await store.put('soak/r.csv', 'a\n1\n');
-		const options = { retries: 0 };
+		const optionsFor = (name: string) => ({ timeout: 5, retries: name === 'cut' ? 0 : 3 });
 		const kinds: [type: string, parameters: object, fails?: boolean, credentials?: object][] = [
 			...['csv', 'json', 'xlsx', 'bad', 'cut'].map((name): any => [
 				'readFileFromLink',
-				{ link: `${origin}/${name}`, options },
+				{ link: `${origin}/${name}`, options: optionsFor(name) },
 				['bad', 'cut'].includes(name),
 			]),
 			[
@@ -63,7 +63,12 @@ test.skipIf(lacks(...STORES.flatMap(({ needs }) => needs)))(
 				},
 			],
 			...stores.flatMap((store): any => [
-				['readFileFromLink', sourceIn(store, 'soak', 'r.csv'), false, store.credentials()],
+				[
+					'readFileFromLink',
+					{ ...sourceIn(store, 'soak', 'r.csv'), options: optionsFor('csv') },
+					false,
+					store.credentials(),
+				],
 				...['json', 'cut'].map((name) => [
 					'transferFile',
 					{
@@ -71,7 +76,7 @@ test.skipIf(lacks(...STORES.flatMap(({ needs }) => needs)))(
 						destination: store.kind,
 						folder: store.folder('soak'),
 						key: 'f',
-						options,
+						options: optionsFor(name),
 					},
 					name === 'cut',
 					store.credentials(),
