@@ -76,6 +76,11 @@ export function* collected(rows: Rows, fill: () => void): Iterable<Rows> {
 	yield rows;
 }
 
+/** Whether the text is an integer that a number would round. */
+export function isInexact(digits: string): boolean {
+	return digits.length > 15 && /^-?\d+$/.test(digits) && !Number.isSafeInteger(Number(digits));
+}
+
 export function toRow(record: unknown): Row {
 	const isObject = typeof record === 'object' && record !== null && !Array.isArray(record);
 	return isObject ? (record as Row) : { value: record };

@@ -4,6 +4,7 @@ import { jsonParser, type ParserOptions, type Token } from 'stream-json/core/par
 import { stringer } from 'stream-json/core/stringer.js';
 import { FileError } from '../../errors';
 import { LIMITS } from '../../limits';
+import { isInexact } from '../reading';
 
 export type { Token };
 
@@ -45,10 +46,6 @@ export function tokenWriter(): (token: Token) => string {
 		const text = write(token);
 		return typeof text === 'string' ? text : '';
 	};
-}
-
-export function isInexact(digits: string): boolean {
-	return digits.length > 15 && /^-?\d+$/.test(digits) && !Number.isSafeInteger(Number(digits));
 }
 
 /** Builds values from tokens. Integers beyond 2^53 become exact strings. */

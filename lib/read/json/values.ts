@@ -1,5 +1,6 @@
 import { LIMITS } from '../../limits';
-import { ExactAssembler, JsonFault, isInexact, tokenizer } from './tokens';
+import { isInexact } from '../reading';
+import { ExactAssembler, JsonFault, tokenizer } from './tokens';
 
 /** Written out, so that the search can leap over text without digits. */
 const LONG_INTEGER = /\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d(?<=(?:^|[:,[\s])-?\d{16})/;

@@ -1,7 +1,7 @@
 import type { Bytes } from '../../files/file';
 import { LIMITS } from '../../limits';
 import { placeName } from '../notes';
-import type { ReadOptions } from '../reading';
+import { isInexact, type ReadOptions } from '../reading';
 import { damaged } from '../refusals';
 import { tooManyColumns, type Cell, type Fault, type Records } from '../table/cells';
 import { recordTooLarge } from '../text';
@@ -38,8 +38,7 @@ function valueOf(
 	const number = Number(text);
 	const dateStyle = workbook.dateStyles[Number(style ?? 0)];
 	if (dateStyle) return isoText(number, dateStyle, workbook.from1904);
-	const isInexact = Number.isNaN(number) || (!Number.isSafeInteger(number) && /^-?\d+$/.test(text));
-	return isInexact ? text : number;
+	return Number.isNaN(number) || isInexact(text) ? text : number;
 }
 
 export async function* sheetRecords(
