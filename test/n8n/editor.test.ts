@@ -46,9 +46,9 @@ describe.skipIf(lacks('node', 'chromium', 'minio', 'sshd', 'python3', 'redis-ser
 				await editor.screenshot(name);
 				await editor.closeNode();
 			}
-			expect((await byId('canvas-node').allInnerTexts()).join()).toMatch(
-				/Link → Items[^]*To Binary Data[^]*Link → S3/,
-			);
+			await expect
+				.poll(async () => (await byId('canvas-node').allInnerTexts()).join(), soon)
+				.toMatch(/Link → Items[^]*To Binary Data[^]*Link → S3/);
 			await editor.screenshot('canvas');
 		});
 
@@ -63,11 +63,11 @@ describe.skipIf(lacks('node', 'chromium', 'minio', 'sshd', 'python3', 'redis-ser
 			await editor.open(chain([trigger, read, builtIn('set', 3.4, {}, { name: 'Next' })]));
 			await editor.openNode(read.name);
 			await byId('node-execute-button').first().click();
-			const output = byId('output-panel');
-			await output.getByText('10 items').waitFor();
-			expect(await output.innerText()).toMatch(
-				/Test run: only the top 10 rows[^]*Columns of orders.csv[^]*10 rows read from orders.csv \(700 bytes\)[^]*Lindqvist, Maja/,
-			);
+			await expect
+				.poll(() => byId('output-panel').innerText(), soon)
+				.toMatch(
+					/Test run: only the top 10 rows[^]*Columns of orders.csv[^]*10 rows read from orders.csv \(700 bytes\)[^]*10 items[^]*Lindqvist, Maja/,
+				);
 			await editor.screenshot('test run');
 			await editor.closeNode();
 
