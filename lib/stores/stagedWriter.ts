@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { bestEffort, unlessAborted } from '../abort';
 import { FileError } from '../errors';
 import type { Bytes } from '../files/file';
-import { isAbandoned, partialName } from './partialFiles';
+import { isAbandoned, withPartialName } from './partialFiles';
 
 /** What a store of folders must do. Each method throws only FileError. */
 export interface Folders {
@@ -25,6 +25,8 @@ const nextSweep = new Map<string, number>();
 /** Writes under a temporary name and renames, for disk, SFTP and FTP alike. */
 export class StagedWriter {
 	private readonly prepared = new Map<string, Promise<void>>();
+	/** Partial files that could not be removed, as the server was out of reach. */
+	private readonly leftovers = new Set<string>();
 
 	constructor(private readonly folders: Folders) {}
 
@@ -33,16 +35,36 @@ export class StagedWriter {
 		const folder = posix.dirname(path);
 		await unlessAborted(this.prepare(folder), signal);
 		if (direct) return await folders.put(path, bytes, signal, path);
-		const partial = posix.join(folder, partialName());
-		try {
-			await folders.put(partial, bytes, signal, path);
-			signal.throwIfAborted();
-			await folders.replace(partial, path);
-		} catch (error) {
-			// The second try is for a connection that turns out to be gone.
-			await bestEffort(() => folders.remove(partial).catch(() => folders.remove(partial)));
-			throw error;
-		}
+		await withPartialName(async (name) => {
+			const partial = posix.join(folder, name);
+			try {
+				await folders.put(partial, bytes, signal, path);
+				signal.throwIfAborted();
+				await folders.replace(partial, path);
+			} catch (error) {
+				this.leftovers.add(partial);
+				await bestEffort(() => this.remove(partial));
+				throw error;
+			}
+		});
+	}
+
+	/** For the end of the run, when a server that was out of reach may be back. */
+	async removeLeftovers(): Promise<void> {
+		if (this.leftovers.size === 0) return;
+		await bestEffort(async (signal) => {
+			for (const partial of this.leftovers) if (!signal.aborted) await this.remove(partial);
+		});
+	}
+
+	private async remove(partial: string): Promise<void> {
+		const attempt = (): Promise<void> =>
+			this.folders.remove(partial).catch((error: unknown) => {
+				if (error instanceof FileError && error.retry) throw error;
+			});
+		// The second try is for a connection that turns out to be gone.
+		await attempt().catch(attempt);
+		this.leftovers.delete(partial);
 	}
 
 	private prepare(folder: string): Promise<void> {
@@ -57,7 +79,7 @@ export class StagedWriter {
 		return preparing;
 	}
 
-	/** Removes what killed processes left in the folder. */
+	/** Removes what earlier runs and killed processes left in the folder. */
 	private async sweep(folder: string): Promise<void> {
 		const { folders } = this;
 		const key = `${folders.place} ${folder}`;

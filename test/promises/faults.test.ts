@@ -18,6 +18,7 @@ import { isLong, runs, seed } from '../support/seeded';
 import { relayTo } from '../support/servers/relay';
 import { siteOf } from '../support/sites';
 import { STORES, sourceIn, type TestStore } from '../support/stores';
+import { watchTimers } from '../support/timers';
 
 const SCHEDULES = isLong ? 5000 : 1000;
 const AT_ONCE = 40;
@@ -151,9 +152,7 @@ describe.skipIf(lacks(...STORES.flatMap(({ needs }) => needs)))('under faults', 
 		`${SCHEDULES} seeded schedules end in the whole file, or in an error and the old one`,
 		{ timeout: 1_800_000 },
 		async () => {
-			const timers = () =>
-				process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length;
-			const timersBefore = timers();
+			const timersLeft = watchTimers();
 			const queue = fc.sample(schedule, { seed, numRuns: SCHEDULES }).entries();
 			const broken: string[] = [];
 			let worked = 0;
@@ -172,7 +171,7 @@ describe.skipIf(lacks(...STORES.flatMap(({ needs }) => needs)))('under faults', 
 			expect(worked / SCHEDULES).toBeGreaterThan(0.4);
 			expect(worked / SCHEDULES).toBeLessThan(0.9);
 			expect(openTemporaryFiles()).toEqual([]);
-			await expect.poll(timers).toBeLessThanOrEqual(timersBefore + 2);
+			await expect.poll(timersLeft, { timeout: 3000 }).toEqual([]);
 		},
 	);
 

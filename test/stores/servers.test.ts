@@ -9,6 +9,7 @@ import { signRequest } from '../../lib/stores/s3/request';
 import { allowedFolder, runNode } from '../support/engine';
 import { lacks } from '../support/programs';
 import { scratchFolder } from '../support/scratch';
+import { until } from '../support/servers/process';
 import { relayTo } from '../support/servers/relay';
 import { site } from '../support/sites';
 import {
@@ -79,7 +80,7 @@ describe.each([
 			const store = await started(start());
 			const writer = spawn(process.execPath, [
 				'-e',
-				'console.log(require("./dist/lib/stores/partialFiles").partialName()); setTimeout(() => {}, 60000)',
+				'require("./dist/lib/stores/partialFiles").withPartialName(async (name) => console.log(name)); setTimeout(() => {}, 60000)',
 			]);
 			const name = String((await once(writer.stdout, 'data'))[0]).trim();
 			await store.put(`d/${name}`, 'half');
@@ -91,6 +92,42 @@ describe.each([
 			expect(await store.list('d')).toEqual(['f']);
 		},
 	);
+});
+
+describe.each([
+	{ name: 'SFTP', needs: 'sshd', start: () => sftpStore() },
+	{ name: 'FTP', needs: 'python3', start: () => ftpStore() },
+] as const)('$name that goes away in mid-upload', ({ needs, start }) => {
+	/** The server is out of reach from the first upload until the link is asked for again. */
+	async function saveThroughOutage(store: TestStore, retries: number) {
+		const relay = await relayTo(store.port!);
+		onTestFinished(relay.close);
+		const { origin } = await site(async (_, response, count) => {
+			relay.faults.isDown = false;
+			if (count > 1) return response.end('new');
+			response.write('x'.repeat(100_000));
+			await until(async () => (await store.list('d')).length > 0, 'the partial file');
+			relay.faults.isDown = true;
+			relay.cutAll();
+			return response.end();
+		});
+		const source = { source: 'link', link: origin, options: { retries } };
+		return await save(store, source, { port: relay.port });
+	}
+
+	test.skipIf(lacks(needs))('has its partial file removed when it is back', async () => {
+		const store = await started(start());
+		expect((await saveThroughOutage(store, 1)).error).toBeUndefined();
+		expect(await store.list('d')).toEqual(['f']);
+	});
+
+	test.skipIf(lacks(needs))('for the whole run has it removed by the next run', async () => {
+		const store = await started(start());
+		expect((await saveThroughOutage(store, 0)).error).toBeDefined();
+		expect(await store.list('d')).toEqual([expect.stringContaining('.n8n-partial-')]);
+		await save(store);
+		expect(await store.list('d')).toEqual(['f']);
+	});
 });
 
 describe.each([

@@ -107,6 +107,7 @@ export class FtpStore implements Store, Folders {
 	}
 
 	async close(): Promise<void> {
+		await this.writer.removeLeftovers();
 		this.pool.close();
 	}
 

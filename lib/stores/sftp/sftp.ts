@@ -92,6 +92,7 @@ export class SftpStore implements Store, Folders {
 	}
 
 	async close(): Promise<void> {
+		await this.writer.removeLeftovers();
 		this.isClosed = true;
 		this.current?.end();
 	}

@@ -8,8 +8,10 @@ export async function relayTo(targetPort: number, delayMs = 0) {
 		/** For each entry, a connection is cut once that many more bytes have passed either way. */
 		cuts: [] as number[],
 		isStalled: false,
+		isDown: false,
 	};
 	const server = createServer({ noDelay: true, allowHalfOpen: true }, (client) => {
+		if (faults.isDown) return void client.destroy();
 		const target = connect({
 			port: targetPort,
 			host: '127.0.0.1',
