@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chmodSync, mkdirSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { signRequest } from '../../lib/stores/s3/request';
@@ -20,6 +21,7 @@ import {
 	sourceIn,
 	type TestStore,
 } from '../support/stores';
+import { watchTimers } from '../support/timers';
 
 async function started<T extends TestStore>(starting: Promise<T>): Promise<T> {
 	const store = await starting;
@@ -202,6 +204,40 @@ describe.skipIf(lacks('python3'))('FTP', () => {
 		expect((await save(store, {}, { password: 'wrong' })).error?.message).toContain(
 			'refused the sign-in',
 		);
+	});
+
+	test('a cancel during the TLS handshake leaves no timer or socket', async () => {
+		const [cancel, timersLeft] = [new AbortController(), watchTimers()];
+		let isOpen = false;
+		const server = createServer((socket) => {
+			isOpen = true;
+			socket.on('error', () => {}).on('close', () => (isOpen = false));
+			socket.on('data', (data) =>
+				String(data).startsWith('AUTH') ? socket.write('234 Go on\r\n') : cancel.abort(),
+			);
+			socket.write('220 Ready\r\n');
+		}).listen(0, '127.0.0.1');
+		onTestFinished(() => void server.close());
+		await once(server, 'listening');
+		const { port } = server.address() as AddressInfo;
+		await runNode(
+			'readFileFromLink',
+			{ source: 'ftp', sourcePath: '/f.csv' },
+			{
+				credentials: {
+					fileLinksFtpApi: {
+						host: '127.0.0.1',
+						port,
+						username: 'u',
+						password: 'p',
+						tls: 'explicit',
+					},
+				},
+				signal: cancel.signal,
+			},
+		);
+		expect(cancel.signal.aborted).toBe(true);
+		await expect.poll(() => [isOpen, timersLeft()], { timeout: 3000 }).toEqual([false, []]);
 	});
 
 	test('shares the connections of a server that allows only two', async () => {

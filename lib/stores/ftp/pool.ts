@@ -20,6 +20,7 @@ export function replyOf(error: unknown): { code: number; message: string } | und
 export class FtpPool {
 	readonly place: string;
 	private readonly all = new Set<Client>();
+	private readonly signingIn = new Set<Client>();
 	private readonly idle: Client[] = [];
 	private readonly waiting: (() => void)[] = [];
 	private refusal?: FileError;
@@ -56,7 +57,11 @@ export class FtpPool {
 
 	close(): void {
 		this.refusal ??= connectionLost(this.place).final();
-		for (const client of this.all) client.close();
+		for (const client of this.all) {
+			// basic-ftp's own close would leave a TLS handshake waiting for its timeout.
+			if (this.signingIn.has(client)) client.ftp.socket.destroy(new Error('Closed'));
+			else client.close();
+		}
 		for (const wake of this.waiting.splice(0)) wake();
 	}
 
@@ -87,6 +92,7 @@ export class FtpPool {
 		const { host, port, username: user, password, tls } = this.account;
 		const client = new Client(this.timeoutMs, { allowSeparateTransferHost: false });
 		this.all.add(client);
+		this.signingIn.add(client);
 		try {
 			const secure = tls === 'implicit' ? tls : tls === 'explicit';
 			await client.access({ host, port, user, password, secure, secureOptions: { host } });
@@ -100,6 +106,8 @@ export class FtpPool {
 			if (reply && reply.code >= 500) this.refusal = this.signInRefusal(reply.code);
 			for (const wake of this.waiting.splice(0)) wake();
 			throw this.refusal ?? networkError(error, this.place);
+		} finally {
+			this.signingIn.delete(client);
 		}
 	}
 
