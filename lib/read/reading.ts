@@ -51,6 +51,9 @@ export interface ReadOptions {
 	fastLane: boolean;
 }
 
+/** For each entry. A full list is copied to one half as large again. */
+export const BYTES_TO_GROW_A_LIST = 12;
+
 export interface Reading {
 	options: ReadOptions;
 	notes: Notes;

@@ -1,12 +1,9 @@
 import { FileError } from '../../lib/errors';
 import type { RedisAccount } from '../../lib/locks/lease';
 import { inTurn } from '../../lib/locks/queue';
+import { isQueueMode } from '../shared/queueMode';
 import type { Run } from '../shared/run';
 import { REDIS_CREDENTIAL } from './settings';
-
-function isQueueMode(): boolean {
-	return process.env.EXECUTIONS_MODE === 'queue' || process.argv[2] === 'worker';
-}
 
 /** 'Always Serialize Jobs': runs of this node in this workflow go one at a time. */
 export async function serialized<T>(run: Run, work: () => Promise<T>): Promise<T> {

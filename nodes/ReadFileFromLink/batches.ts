@@ -2,14 +2,18 @@ import type { IExecuteFunctions, INodeExecutionData, IRunExecutionData } from 'n
 import { FileError } from '../../lib/errors';
 import { withOpen } from '../../lib/files/file';
 import { Spool } from '../../lib/files/spool';
+import { BYTES_TO_GROW_A_LIST } from '../../lib/read/reading';
 import { formatNumber } from '../../lib/wording';
 import { toFileError } from '../shared/messages';
 import { asInteger, asText } from '../shared/parameters';
 import { progressLog } from '../shared/progress';
 import type { Outcome, Run } from '../shared/run';
 import type { FileRead } from './fileRead';
-import { assertRoom } from './heap';
+import { assertRoomForBatch } from './memory/guard';
+import { assertRoom } from './memory/heap';
 import { RUN_DEFAULTS } from './settings';
+
+const TOO_LARGE = "Lower 'Batch Size'.";
 
 async function callSubWorkflow(
 	context: IExecuteFunctions,
@@ -55,6 +59,7 @@ async function deliver(run: Run, read: FileRead, spool: Spool): Promise<INodeExe
 		run.signal.throwIfAborted();
 		const { length } = batch;
 		log(read.name, rows);
+		await assertRoomForBatch(batch, TOO_LARGE);
 		await callSubWorkflow(context, id, batch);
 		[batch, rows, batches] = [[], rows + length, batches + 1];
 	};
@@ -62,7 +67,7 @@ async function deliver(run: Run, read: FileRead, spool: Spool): Promise<INodeExe
 	try {
 		for await (const items of read.items(spool.open(run.signal))) {
 			for (const { json } of items) if (batch.push({ json }) === batchSize) await send();
-			await assertRoom(0, "Lower 'Batch Size'.");
+			await assertRoom(batch.length * BYTES_TO_GROW_A_LIST, TOO_LARGE);
 		}
 		if (batch.length > 0) await send();
 	} catch (error) {

@@ -5,7 +5,7 @@ import { addHint, errorItem } from '../shared/messages';
 import { execute, type Outcome, type Run } from '../shared/run';
 import { readInBatches } from './batches';
 import type { FileRead } from './fileRead';
-import { MemoryGuard, Share } from './memoryGuard';
+import { MemoryGuard, Share } from './memory/guard';
 import { planReads } from './plan';
 import { previewOf } from './preview';
 

@@ -10,7 +10,7 @@ import { DEFAULTS } from '../shared/fields/options';
 import type { Parameters } from '../shared/parameters';
 import type { Run } from '../shared/run';
 import { maxBytesOf, watched } from '../shared/sources';
-import { assertRoom } from './heap';
+import { assertRoom } from './memory/heap';
 import { readOptionsOf } from './parsingSettings';
 
 /** The reading of one input item's file, and what its run line says. */

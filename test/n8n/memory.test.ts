@@ -1,5 +1,3 @@
-import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startN8n, type N8n } from '../support/n8n/instance';
 import {
@@ -15,32 +13,10 @@ import {
 } from '../support/n8n/workflows';
 import { lacks } from '../support/programs';
 import { until } from '../support/servers/process';
-import { site } from '../support/sites';
+import { tables } from '../support/tables';
 
 const ENDLESS = 100_000_000;
 const WIDTHS = { narrow: 2, wide: 200 };
-
-/** Serves /columns/rows/f.csv, made as it is sent. */
-function tables() {
-	function* table(columns: number, rows: number) {
-		const line = (cell: (column: number) => unknown) =>
-			`${Array.from({ length: columns }, (_, column) => cell(column))}\n`;
-		yield line((column) => `column${column}`);
-		for (let start = 0; start < rows; start += 200) {
-			yield Array.from({ length: Math.min(200, rows - start) }, (_, i) =>
-				line((column) => (column % 2 ? 'amber' : (start + i) * columns + column)),
-			).join('');
-		}
-	}
-	return site((request, response) =>
-		pipeline(
-			Readable.from(
-				table(...(request.url!.split('/').slice(1, 3).map(Number) as [number, number])),
-			),
-			response,
-		),
-	);
-}
 
 async function started(heapMb: number): Promise<N8n> {
 	const n8n = await startN8n({ heapMb });
@@ -94,7 +70,7 @@ describe.skipIf(lacks('node'))('the memory guard', () => {
 		[400, 'narrow', 'saved'],
 		[512, 'wide', 'saved'],
 		[768, 'narrow', 'saved'],
-		[512, 'wide', 'not saved'],
+		[400, 'wide', 'not saved'],
 	])(
 		'on a %i MB heap with %s rows, %s, stops in time, and no sooner than it must',
 		async (heapMb, shape, saving) => {
@@ -106,14 +82,21 @@ describe.skipIf(lacks('node'))('the memory guard', () => {
 			const most = Number(REFUSAL.exec(refusal)![1].replaceAll(',', ''));
 			console.log(`${heapMb} MB, ${shape}, ${saving}: stopped at ${most} rows`);
 			expect(await outcomesOf(n8n, read(link(most * 0.93)), settings)).toEqual(['read']);
-			// Without saving, the built-in nodes go on into the last fifth of the heap, which the guard leaves free.
-			if (saving !== 'saved') return;
 			// Where each side ends varies by a few percent from run to run.
 			expect(
 				await outcomesOf(n8n, [download(link(most * 1.08)), extract('csv')], settings),
 			).toEqual(['out of memory']);
 		},
 	);
+
+	test('an unsaved sub-workflow leaves room for its caller to save the rows', async () => {
+		const [n8n, { origin }] = [await started(400), await tables()];
+		const id = await n8n.publish(
+			chain([batchTrigger, ...read(`${origin}/10/300000/f.csv`)], UNSAVED),
+		);
+		const call = builtIn('executeWorkflow', 1.2, { workflowId: batchesTo(id).workflowId });
+		expect(await outcomesOf(n8n, [call], {})).toEqual([expect.stringMatching(REFUSAL)]);
+	});
 
 	test('several runs at once share the heap, and batches read what items cannot', async () => {
 		const [n8n, { origin }] = [await started(512), await tables()];
@@ -129,5 +112,7 @@ describe.skipIf(lacks('node'))('the memory guard', () => {
 		expect((await n8n.run(read(`${origin}/10/1000000/f.csv`, batchesTo(id)))).rows).toMatchObject([
 			{ rows: 1_000_000 },
 		]);
+		const tooMany = await n8n.run(read(`${origin}/10/400000/f.csv`, batchesTo(id, 400_000)));
+		expect(tooMany.error.description).toContain("Lower 'Batch Size'");
 	});
 });

@@ -4,12 +4,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { withRedis } from '../../lib/locks/lease';
 import { homeWithPackage, startN8n, startN8nProcess, type N8n } from '../support/n8n/instance';
-import { batchTrigger, batchesTo, builtIn, chain, ours } from '../support/n8n/workflows';
+import { UNSAVED, batchTrigger, batchesTo, builtIn, chain, ours } from '../support/n8n/workflows';
 import { lacks } from '../support/programs';
 import { scratchFolder } from '../support/scratch';
 import { startPostgres, startRedis } from '../support/servers/databases';
 import { until } from '../support/servers/process';
 import { site, siteOf } from '../support/sites';
+import { tables } from '../support/tables';
 
 describe.skipIf(lacks('node', 'redis-server', 'initdb'))('on a main and two workers', () => {
 	const files = scratchFolder('shared-disk');
@@ -35,7 +36,7 @@ describe.skipIf(lacks('node', 'redis-server', 'initdb'))('on a main and two work
 		};
 		main = await startN8n({ env });
 		workers = await Promise.all(
-			[0, 1].map(() => startN8nProcess('worker', homeWithPackage(), { env })),
+			[0, 1].map(() => startN8nProcess('worker', homeWithPackage(), { env, heapMb: 512 })),
 		);
 		lease = await main.credential('fileLinksRedisApi', { ...redis.credential, database: 1 });
 	});
@@ -80,6 +81,14 @@ describe.skipIf(lacks('node', 'redis-server', 'initdb'))('on a main and two work
 			[{ fileName: 'r.csv', rows: 3, batches: 2, bytes: 8 }],
 		]);
 		expect(runsOf(workers[0]) + runsOf(workers[1])).toBe(1);
+	});
+
+	test("the memory guard knows that a worker saves a webhook's run even with saving off", async () => {
+		const { origin } = await tables();
+		const read = ours('readFileFromLink', { link: `${origin}/10/400000/f.csv` });
+		const workflow = await main.deploy([read, builtIn('limit', 1)], UNSAVED, 'onReceived');
+		await workflow.call();
+		expect((await workflow.lastRun()).error.message).toContain("Set 'Output' to batches");
 	});
 
 	test('serializing without Redis is refused', async () => {

@@ -6,7 +6,7 @@ import { Outline } from '../json/outline';
 import { JsonFault, tokenizer } from '../json/tokens';
 import { HEAP_BYTES_PER_CHAR } from '../json/values';
 import { placeName } from '../notes';
-import { toRow, type Reading, type Rows } from '../reading';
+import { BYTES_TO_GROW_A_LIST, toRow, type Reading, type Rows } from '../reading';
 import {
 	PIECE_CHARS,
 	consumed,
@@ -35,7 +35,7 @@ class JsonSplitter implements Consumer<Rows> {
 	private line = 1;
 	private records = 0;
 	/** Since the last row, or the last token outside a root object. */
-	private heldChars = 0;
+	heldChars = 0;
 	private searchedChars = 0;
 
 	constructor(private readonly reading: Reading) {
@@ -168,7 +168,10 @@ class JsonSplitter implements Consumer<Rows> {
 export async function* readJson(text: Text, reading: Reading): AsyncIterable<Rows> {
 	const splitter = new JsonSplitter(reading);
 	const assertRoom = (chars: number): Promise<void> =>
-		reading.assertRoom(chars * HEAP_BYTES_PER_CHAR);
+		// An entry of a list takes two characters or more.
+		reading.assertRoom(
+			chars * HEAP_BYTES_PER_CHAR + (splitter.heldChars / 2) * BYTES_TO_GROW_A_LIST,
+		);
 	for await (const rows of consumed(text, splitter, assertRoom)) {
 		// A root object that is one row grows with every piece.
 		if (splitter.isBuildingRoot) await assertRoom(PIECE_CHARS);

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Bytes } from '../../files/file';
-import type { Reading } from '../reading';
+import { BYTES_TO_GROW_A_LIST, type Reading } from '../reading';
 import { dateStyleOf, type DateStyle } from './dates';
 import { parseXml, unescapeXml, type XmlHandler } from './xml';
 
@@ -54,10 +54,14 @@ export async function loadWorkbook(
 	open: (path: string) => Bytes | undefined,
 	reading: Reading,
 ): Promise<Workbook> {
+	const workbook: Workbook = { sheets: [], from1904: false, strings: [], dateStyles: [] };
 	async function read(path: string | undefined, handler: XmlHandler): Promise<void> {
 		const bytes = path && open(path);
-		if (bytes)
-			for await (const chars of parseXml(bytes, handler)) await reading.assertRoom(8 * chars);
+		if (!bytes) return;
+		for await (const chars of parseXml(bytes, handler)) {
+			const entries = workbook.strings.length + workbook.dateStyles.length;
+			await reading.assertRoom(8 * chars + BYTES_TO_GROW_A_LIST * entries);
+		}
 	}
 
 	const paths = new Map<string, string>();
@@ -71,7 +75,6 @@ export async function loadWorkbook(
 		},
 	});
 
-	const workbook: Workbook = { sheets: [], from1904: false, strings: [], dateStyles: [] };
 	await read('xl/workbook.xml', {
 		open(name, attributes) {
 			if (name === 'workbookPr') workbook.from1904 ||= /^(1|true)$/.test(attributes().date1904);

@@ -1,10 +1,10 @@
 import { totalmem } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { getHeapStatistics } from 'node:v8';
-import { FileError } from '../../lib/errors';
-import { collectAllGarbage } from '../../lib/garbage';
-import { MIB } from '../../lib/limits';
-import { formatBytes } from '../../lib/wording';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { FileError } from '../../../lib/errors';
+import { collectAllGarbage } from '../../../lib/garbage';
+import { MIB } from '../../../lib/limits';
+import { formatBytes } from '../../../lib/wording';
 
 /** V8's limit includes its space for young objects, which holds nothing for long. */
 function oldSpaceLimit(): number {
@@ -15,45 +15,59 @@ function oldSpaceLimit(): number {
 }
 
 const LIMIT = oldSpaceLimit();
-/** V8 gives up after four collections in a row that leave the heap over 80% full. */
-const MOST_HELD = LIMIT * 0.79;
-/** A short peak, such as that of saving a run, may go higher. */
-const MOST_AT_PEAK = LIMIT * 0.93;
+/** V8 gives up after four costly collections in a row that leave the heap over 80% full. */
+const CROWDED = LIMIT * 0.79;
+/** For n8n's other work, and for the gaps in V8's pages. Any more, and the built-in nodes could read further. */
+const RESERVE = 12 * MIB + LIMIT / 60;
+const MOST_HELD = LIMIT - RESERVE;
 const MACHINE_MEMORY = totalmem();
 const CONTAINER_LIMIT = process.constrainedMemory() || Infinity;
-const GROWTH_BETWEEN_COLLECTIONS = LIMIT / 60;
+const GROWTH_BETWEEN_COLLECTIONS = RESERVE / 3;
 
 let lastCollection = 0;
 let hadRoom = false;
+let patience: NodeJS.Timeout | undefined;
 
 function used(): number {
 	return getHeapStatistics().used_heap_size;
 }
 
-/** `credit` is heap that counts as free. */
-function fits(bytes: number, credit: number): boolean {
-	const held = used() - credit;
+function fits(bytes: number, most: number): boolean {
 	const fitsContainer =
 		CONTAINER_LIMIT >= MACHINE_MEMORY || process.memoryUsage.rss() + bytes < CONTAINER_LIMIT * 0.95;
-	return held < MOST_HELD && held + bytes < MOST_AT_PEAK && fitsContainer;
+	return used() + bytes < most && fitsContainer;
+}
+
+/** While the heap is crowded, V8 is told to give up only if it is really full. */
+function keepCollectorTrying(): void {
+	if (patience) return;
+	setFlagsFromString('--no-detect-ineffective-gcs-near-heap-limit');
+	patience = setInterval(() => {
+		if (used() > CROWDED) return;
+		setFlagsFromString('--detect-ineffective-gcs-near-heap-limit');
+		clearInterval(patience);
+		patience = undefined;
+	}, 5000).unref();
 }
 
 /** A quick answer that counts garbage as used, so only its yes is certain. */
-export function surelyHasRoom(bytes: number): boolean {
-	return fits(bytes, 0);
+export function isRoomy(bytes: number): boolean {
+	return fits(bytes, CROWDED);
 }
 
 /** Collects garbage before it says no. `needed` is asked again after that, as it may have shrunk. */
 export async function hasRoom(needed: () => number): Promise<boolean> {
-	if (surelyHasRoom(needed())) return true;
+	if (isRoomy(needed())) return true;
+	keepCollectorTrying();
+	if (fits(needed(), MOST_HELD)) return true;
 	// Near the limit this would collect for every batch, so a little growth since the last time passes.
-	if (Date.now() - lastCollection < 1000 && hadRoom && fits(needed(), GROWTH_BETWEEN_COLLECTIONS))
-		return true;
+	const isFresh = hadRoom && Date.now() - lastCollection < 1000;
+	if (isFresh && fits(needed(), MOST_HELD + GROWTH_BETWEEN_COLLECTIONS)) return true;
 	// A weak reference that was just looked at holds on until the next turn.
 	await nextTurn();
 	collectAllGarbage();
 	lastCollection = Date.now();
-	return (hadRoom = surelyHasRoom(needed()));
+	return (hadRoom = fits(needed(), MOST_HELD));
 }
 
 export function outOfMemory(message: string, advice: string): FileError {

@@ -1,9 +1,11 @@
 import type { IExecuteFunctions, INodeExecutionData } from 'n8n-workflow';
-import { breathe } from '../../lib/breathe';
-import { MIB } from '../../lib/limits';
-import { count } from '../../lib/wording';
-import { hasRoom, outOfMemory, surelyHasRoom } from './heap';
+import { breathe } from '../../../lib/breathe';
+import { MIB } from '../../../lib/limits';
+import { count } from '../../../lib/wording';
+import { Compactor } from './compact';
+import { assertRoom, hasRoom, isRoomy, outOfMemory } from './heap';
 import { SaveCost, roughSaveCost } from './saveCost';
+import { savingWeight } from './saving';
 
 /** n8n copies each item for the next node. */
 const BYTES_TO_PASS_AN_ITEM_ON = 110;
@@ -27,18 +29,22 @@ function claimed(): number {
 	return total;
 }
 
-/** How much of the cost of saving the run will come. The editor is also sent a copy. */
-function savingWeight(context: IExecuteFunctions): number {
-	if (context.getMode() === 'manual') return 1.5;
-	const { saveDataSuccessExecution: chosen = 'DEFAULT', saveExecutionProgress } =
-		context.getWorkflowSettings?.() ?? {};
-	const setting = chosen === 'DEFAULT' ? process.env.EXECUTIONS_DATA_SAVE_ON_SUCCESS : chosen;
-	return saveExecutionProgress === true || setting !== 'none' ? 1 : 0;
+/** n8n stores a sub-workflow's input before it starts, whatever the settings for saving. */
+export async function assertRoomForBatch(
+	batch: INodeExecutionData[],
+	advice: string,
+): Promise<void> {
+	const passingOn = batch.length * BYTES_TO_PASS_AN_ITEM_ON;
+	if (isRoomy(passingOn + batch.length * roughSaveCost(batch[0].json))) return;
+	const cost = new SaveCost();
+	for (let at = 0; at < batch.length; at += cost.add(batch, at)) await breathe();
+	await assertRoom(passingOn + cost.bytes, advice);
 }
 
 /** One file's part of a run's claim. */
 export class Share {
 	readonly items: INodeExecutionData[] = [];
+	compacted = 0;
 	/** So many items were counted value by value, and came to `exactBytes`. */
 	counted = 0;
 	exactBytes = 0;
@@ -50,7 +56,9 @@ export class Share {
 export class MemoryGuard {
 	private readonly weight: number;
 	private readonly claim: Claim = { holder: new WeakRef(this), bytes: 0 };
-	private readonly uncounted = new Set<Share>();
+	/** The shares with items that are not yet compacted and counted. */
+	private readonly unsettled = new Set<Share>();
+	private readonly compactor = new Compactor();
 	private cost?: SaveCost;
 
 	constructor(context: IExecuteFunctions) {
@@ -67,10 +75,10 @@ export class MemoryGuard {
 			share.exactBytes,
 			share.roughBytes + batch.length * (BYTES_TO_PASS_AN_ITEM_ON + saving),
 		);
-		if (this.weight > 0) this.uncounted.add(share);
-		if (surelyHasRoom(claimed())) return;
+		this.unsettled.add(share);
+		if (isRoomy(claimed())) return;
 
-		for (const each of this.uncounted) while (this.countMore(each)) await breathe();
+		await this.settle();
 		if (await hasRoom(claimed)) return;
 		const rows = count(share.items.length, 'row');
 		this.drop(share);
@@ -82,8 +90,8 @@ export class MemoryGuard {
 
 	/** For a file that failed. Its rows go at once, so that the other files and runs get their room. */
 	drop(share: Share): void {
-		share.items.length = share.counted = 0;
-		this.uncounted.delete(share);
+		share.items.length = share.compacted = share.counted = 0;
+		this.unsettled.delete(share);
 		this.update(share, 0, 0);
 	}
 
@@ -91,6 +99,19 @@ export class MemoryGuard {
 	end(output: INodeExecutionData[]): void {
 		if (output.length === 0 || this.claim.bytes < NEGLIGIBLE_BYTES) claims.delete(this.claim);
 		else this.claim.holder = new WeakRef(output[0].json);
+	}
+
+	/** Waits for a crowded heap, as it takes longer than reading the rows did. */
+	private async settle(): Promise<void> {
+		for (const share of this.unsettled) {
+			while (this.compactMore(share) || (this.weight > 0 && this.countMore(share))) await breathe();
+			this.unsettled.delete(share);
+		}
+	}
+
+	private compactMore(share: Share): boolean {
+		share.compacted += this.compactor.add(share.items, share.compacted);
+		return share.compacted < share.items.length;
 	}
 
 	private countMore(share: Share): boolean {
@@ -104,7 +125,6 @@ export class MemoryGuard {
 			share.exactBytes + bytes,
 			done < left ? share.roughBytes * (1 - done / left) : 0,
 		);
-		if (done === left) this.uncounted.delete(share);
 		return done < left;
 	}
 

@@ -1,12 +1,15 @@
 import type { INodeExecutionData } from 'n8n-workflow';
 
 /*
- * n8n saves a run with flatted, which numbers every object and every distinct string, writes each
- * out, and joins the lot. The figures are fitted to a real n8n, so that the guard stops
- * after the built-in nodes would have died, and before n8n would. test/n8n/memory.test.ts checks both.
+ * n8n saves a run with flatted, which numbers every object and every distinct string in a Map,
+ * writes each out, and joins the lot. The figures are fitted to a real n8n, so that the guard stops
+ * about where the built-in nodes die, and before n8n would. test/n8n/memory.test.ts checks both.
  */
-const BYTES_PER_ENTRY = 75;
-const COPIES_OF_THE_TEXT = 1.35;
+const BYTES_PER_ENTRY = 64;
+/** A Map has a power of two of these. */
+const BYTES_PER_SLOT = 28;
+const COPIES_IN_PIECES = 0.55;
+const COPIES_JOINED = 0.85;
 const CHARS_PER_REFERENCE = 10;
 const CHARS_PER_ITEM = 45;
 
@@ -17,10 +20,11 @@ const BEYOND_LATIN_1 = /[^\0-\xff]/;
 /** An upper bound for rows like this one, at no cost worth measuring. */
 export function roughSaveCost(row: object): number {
 	const text = JSON.stringify(row);
+	const perEntry = BYTES_PER_ENTRY + 2 * BYTES_PER_SLOT;
 	return (
-		4 * BYTES_PER_ENTRY +
-		2 * COPIES_OF_THE_TEXT * text.length +
-		(BYTES_PER_ENTRY + 40) * (text.split(/[,[{]/).length - 1)
+		4 * perEntry +
+		2 * (COPIES_IN_PIECES + COPIES_JOINED) * text.length +
+		(perEntry + 40) * (text.split(/[,[{]/).length - 1)
 	);
 }
 
@@ -28,7 +32,9 @@ export function roughSaveCost(row: object): number {
 export class SaveCost {
 	private entries = 0;
 	private chars = 0;
-	private bytesPerChar = 1;
+	/** The characters of texts that go beyond Latin-1, which take two bytes each. */
+	private wideChars = 0;
+	private hasWideKeys = false;
 	private isFirstRow = true;
 	private values = 0;
 	/** One bit per hash of a string. A set of the strings would cost what it is meant to foresee. */
@@ -36,7 +42,14 @@ export class SaveCost {
 	private lastShared?: unknown;
 
 	get bytes(): number {
-		return this.entries * BYTES_PER_ENTRY + this.chars * this.bytesPerChar * COPIES_OF_THE_TEXT;
+		const { entries, chars } = this;
+		const wideChars = this.hasWideKeys ? chars : this.wideChars;
+		return (
+			entries * BYTES_PER_ENTRY +
+			2 ** Math.ceil(Math.log2(entries)) * BYTES_PER_SLOT +
+			(chars + wideChars) * COPIES_IN_PIECES +
+			chars * (wideChars > 0 ? 2 : 1) * COPIES_JOINED
+		);
 	}
 
 	/** Counts as many items from `start` as take a few milliseconds, and gives their number. */
@@ -62,7 +75,7 @@ export class SaveCost {
 		let lastChild: unknown;
 		for (const key in value) {
 			if (!isList) this.chars += key.length + 3;
-			if (this.isFirstRow && BEYOND_LATIN_1.test(key)) this.bytesPerChar = 2;
+			if (this.isFirstRow && BEYOND_LATIN_1.test(key)) this.hasWideKeys = true;
 			this.addValue((lastChild = (value as Record<string, unknown>)[key]));
 		}
 		if (this.isFirstRow) this.lastShared = lastChild;
@@ -81,6 +94,6 @@ export class SaveCost {
 		this.seen[bit >> 3] |= 1 << (bit & 7);
 		this.entries++;
 		this.chars += text.length + escapes + 3;
-		if (allCodes > 0xff) this.bytesPerChar = 2;
+		if (allCodes > 0xff) this.wideChars += text.length;
 	}
 }

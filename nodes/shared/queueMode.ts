@@ -1,0 +1,3 @@
+export function isQueueMode(): boolean {
+	return process.env.EXECUTIONS_MODE === 'queue' || process.argv[2] === 'worker';
+}

@@ -1,0 +1,25 @@
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { site } from './sites';
+
+/** Serves /columns/rows/f.csv, made as it is sent. */
+export function tables() {
+	function* table(columns: number, rows: number) {
+		const line = (cell: (column: number) => unknown) =>
+			`${Array.from({ length: columns }, (_, column) => cell(column))}\n`;
+		yield line((column) => `column${column}`);
+		for (let start = 0; start < rows; start += 200) {
+			yield Array.from({ length: Math.min(200, rows - start) }, (_, i) =>
+				line((column) => (column % 2 ? 'amber' : (start + i) * columns + column)),
+			).join('');
+		}
+	}
+	return site((request, response) =>
+		pipeline(
+			Readable.from(
+				table(...(request.url!.split('/').slice(1, 3).map(Number) as [number, number])),
+			),
+			response,
+		),
+	);
+}
