@@ -65,6 +65,12 @@ const read = (link: string, rest = {}) => [ours('readFileFromLink', { link, ...r
 const REFUSAL =
 	/too many rows for n8n's memory \(stopped at ([\d,]+) rows\). Set 'Output' to batches/;
 
+async function rowsAtRefusal(n8n: N8n, link: string, settings: object): Promise<number> {
+	const [refusal] = await outcomesOf(n8n, read(link), settings);
+	expect(refusal).toMatch(REFUSAL);
+	return Number(REFUSAL.exec(refusal)![1].replaceAll(',', ''));
+}
+
 describe.skipIf(lacks('node'))('the memory guard', () => {
 	test.each([
 		[400, 'narrow', 'saved'],
@@ -77,9 +83,7 @@ describe.skipIf(lacks('node'))('the memory guard', () => {
 			const [n8n, { origin }] = [await started(heapMb), await tables()];
 			const settings = saving === 'saved' ? {} : UNSAVED;
 			const link = (rows: number) => `${origin}/${WIDTHS[shape]}/${Math.round(rows)}/f.csv`;
-			const [refusal] = await outcomesOf(n8n, read(link(ENDLESS)), settings);
-			expect(refusal).toMatch(REFUSAL);
-			const most = Number(REFUSAL.exec(refusal)![1].replaceAll(',', ''));
+			const most = await rowsAtRefusal(n8n, link(ENDLESS), settings);
 			console.log(`${heapMb} MB, ${shape}, ${saving}: stopped at ${most} rows`);
 			expect(await outcomesOf(n8n, read(link(most * 0.93)), settings)).toEqual(['read']);
 			// Where each side ends varies by a few percent from run to run.
@@ -88,6 +92,16 @@ describe.skipIf(lacks('node'))('the memory guard', () => {
 			).toEqual(['out of memory']);
 		},
 	);
+
+	test.each([
+		['long', 1024, 'a remark '.repeat(100)],
+		['Japanese', 320, '東京都の倉庫'.repeat(10)],
+	])('n8n can save %s text just below the stop, on a %i MB heap', async (_, heapMb, text) => {
+		const [n8n, { origin }] = [await started(heapMb), await tables(text)];
+		const most = await rowsAtRefusal(n8n, `${origin}/10/${ENDLESS}/f.csv`, {});
+		const link = `${origin}/10/${Math.round(most * 0.93)}/f.csv`;
+		expect(await outcomesOf(n8n, read(link), {})).toEqual(['read']);
+	});
 
 	test('an unsaved sub-workflow leaves room for its caller to save the rows', async () => {
 		const [n8n, { origin }] = [await started(400), await tables()];

@@ -2,14 +2,12 @@ import type { INodeExecutionData } from 'n8n-workflow';
 
 /*
  * n8n saves a run with flatted, which numbers every object and every distinct string in a Map,
- * writes each out, and joins the lot. The figures are fitted to a real n8n, so that the guard stops
- * about where the built-in nodes die, and before n8n would. test/n8n/memory.test.ts checks both.
+ * writes each out, and joins the lot: the text is held twice. The bytes per entry are fitted to a real
+ * n8n, so that the guard stops about where the built-in nodes die. test/n8n/memory.test.ts checks it.
  */
-const BYTES_PER_ENTRY = 64;
+const BYTES_PER_ENTRY = 48;
 /** A Map has a power of two of these. */
 const BYTES_PER_SLOT = 28;
-const COPIES_IN_PIECES = 0.55;
-const COPIES_JOINED = 0.85;
 const CHARS_PER_REFERENCE = 10;
 const CHARS_PER_ITEM = 45;
 
@@ -21,11 +19,7 @@ const BEYOND_LATIN_1 = /[^\0-\xff]/;
 export function roughSaveCost(row: object): number {
 	const text = JSON.stringify(row);
 	const perEntry = BYTES_PER_ENTRY + 2 * BYTES_PER_SLOT;
-	return (
-		4 * perEntry +
-		2 * (COPIES_IN_PIECES + COPIES_JOINED) * text.length +
-		(perEntry + 40) * (text.split(/[,[{]/).length - 1)
-	);
+	return 4 * perEntry + 4 * text.length + (perEntry + 40) * (text.split(/[,[{]/).length - 1);
 }
 
 /** The heap that saving a list of items will take, counted value by value. */
@@ -44,12 +38,10 @@ export class SaveCost {
 	get bytes(): number {
 		const { entries, chars } = this;
 		const wideChars = this.hasWideKeys ? chars : this.wideChars;
-		return (
-			entries * BYTES_PER_ENTRY +
-			2 ** Math.ceil(Math.log2(entries)) * BYTES_PER_SLOT +
-			(chars + wideChars) * COPIES_IN_PIECES +
-			chars * (wideChars > 0 ? 2 : 1) * COPIES_JOINED
-		);
+		const pieces = chars + wideChars;
+		const joined = wideChars > 0 ? 2 * chars : chars;
+		const slots = 2 ** Math.ceil(Math.log2(entries));
+		return entries * BYTES_PER_ENTRY + slots * BYTES_PER_SLOT + pieces + joined;
 	}
 
 	/** Counts as many items from `start` as take a few milliseconds, and gives their number. */
