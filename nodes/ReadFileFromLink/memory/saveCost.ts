@@ -5,7 +5,7 @@ import type { INodeExecutionData } from 'n8n-workflow';
  * writes each out, and joins the lot: the text is held twice. The bytes per entry are fitted to a real
  * n8n, so that the guard stops about where the built-in nodes die. test/n8n/memory.test.ts checks it.
  */
-const BYTES_PER_ENTRY = 48;
+const BYTES_PER_ENTRY = 44;
 /** A Map has a power of two of these. */
 const BYTES_PER_SLOT = 28;
 const CHARS_PER_REFERENCE = 10;
