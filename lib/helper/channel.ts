@@ -1,5 +1,7 @@
+import type { Duplex } from 'node:stream';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { fromFault, toFault, type Fault } from '../fault';
+import { Pipe } from './pipe';
 
 /** So many chunks of a stream may be under way, which keeps both sides busy and bounds memory. */
 const CHUNKS_AHEAD = 4;
@@ -20,13 +22,6 @@ interface Wire {
 	stop(stream: number): Promise<void>;
 }
 
-/** Either end of Node's channel between a parent and its child. */
-export interface Port {
-	/** Missing if the process could not be made. */
-	send?(message: object, onSent: () => void): unknown;
-	on(event: 'message', listener: (message: unknown) => void): unknown;
-}
-
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 
 /** Calls between two processes. An argument or a result may be a stream, which crosses on demand. */
@@ -36,7 +31,8 @@ export class Channel {
 	private lastStream = 0;
 	private closedBy?: Error;
 
-	constructor(port: Port, handle: Handler) {
+	constructor(stream: Duplex, handle: Handler) {
+		const pipe = new Pipe(stream);
 		this.wire = createBirpc<Wire, Wire>(
 			{
 				call: async (name, args) =>
@@ -50,9 +46,8 @@ export class Channel {
 				stop: (id) => this.stopLending(id),
 			},
 			{
-				// A message that cannot be sent needs no handling: the other process's end is noticed.
-				post: (message: object) => port.send?.(message, () => {}),
-				on: (listener) => port.on('message', listener),
+				post: (message) => pipe.send(message),
+				on: (listener) => pipe.onMessage(listener),
 				serialize: (message: { e?: unknown }) => ({
 					...message,
 					e: message.e && toFault(message.e),

@@ -1,4 +1,4 @@
-import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { totalmem } from 'node:os';
 import { join } from 'node:path';
 import { FileError, codeOf } from '../errors';
@@ -49,22 +49,25 @@ export function notStarted(cause: string): FileError {
 export function launch(): ChildProcess {
 	const heap = heapMb();
 	const ownFlags = [...process.execArgv, ...(process.env.NODE_OPTIONS ?? '').split(/\s+/)];
-	const options: ForkOptions = {
-		execArgv: [
-			...ownFlags.filter((flag) => PASSED_FLAGS.test(flag)),
-			`--max-old-space-size=${heap}`,
-			...COLLECTOR_FLAGS,
-			// No stack trace leaves the helper, and the FTP client records one for every command.
-			'--stack-trace-limit=0',
-		],
-		env: Object.fromEntries(
-			Object.entries(process.env).filter(([name]) => PASSED_VARIABLES.test(name)),
-		),
-		serialization: 'advanced',
-		stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-	};
+	const args = [
+		...ownFlags.filter((flag) => PASSED_FLAGS.test(flag)),
+		`--max-old-space-size=${heap}`,
+		...COLLECTOR_FLAGS,
+		// No stack trace leaves the helper, and the FTP client records one for every command.
+		'--stack-trace-limit=0',
+		join(__dirname, 'main.js'),
+		WORK_FOLDER_PREFIX,
+		String(heap),
+	];
+	const env = Object.fromEntries(
+		Object.entries(process.env).filter(([name]) => PASSED_VARIABLES.test(name)),
+	);
 	try {
-		return fork(join(__dirname, 'main.js'), [WORK_FOLDER_PREFIX, String(heap)], options);
+		// The last is the pipe for messages, which Windows can use both ways at once only in this mode.
+		return spawn(process.execPath, args, {
+			env,
+			stdio: ['ignore', 'ignore', 'pipe', 'overlapped'],
+		});
 	} catch (error) {
 		throw notStarted(`the system answered ${codeOf(error)}`);
 	}

@@ -1,5 +1,6 @@
 // The entry point of the helper process.
 import { writeFile } from 'node:fs/promises';
+import { Socket } from 'node:net';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { fromFault, type Fault } from '../fault';
@@ -7,7 +8,8 @@ import type { Host } from '../host';
 import { JOBS, type JobName } from '../jobs/jobs';
 import { Session, type SessionSettings } from '../jobs/session';
 import { MIB } from '../limits';
-import { Channel, type Port } from './channel';
+import { Channel } from './channel';
+import { PIPE_FD } from './pipe';
 import { removeWorkFolders } from './workFolder';
 
 const [folderPrefix, heapMb] = process.argv.slice(2);
@@ -39,11 +41,12 @@ const commands = {
 
 export type Commands = typeof commands;
 
-const channel = new Channel(process as Port, (name, args) =>
+const socket = new Socket({ fd: PIPE_FD });
+const channel = new Channel(socket, (name, args) =>
 	(commands[name as keyof Commands] as (...args: unknown[]) => unknown)(...args),
 );
 
-process.on('disconnect', () => {
+socket.on('close', () => {
 	removeWorkFolders(folderPrefix);
 	process.kill(process.pid, 'SIGKILL');
 });

@@ -1,10 +1,11 @@
 import type { ChildProcess } from 'node:child_process';
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import { FileError, codeOf } from '../errors';
 import type { Host } from '../host';
 import { Channel } from './channel';
 import { HEAP_VARIABLE, heapMb, launch, notStarted } from './launch';
 import type { Commands } from './main';
+import { PIPE_FD } from './pipe';
 
 const IDLE_MS = 30_000;
 const PING_EVERY_MS = 1000;
@@ -25,6 +26,8 @@ export interface Guest {
 export class HelperProcess {
 	isAlive = true;
 	private readonly child: ChildProcess = launch();
+	/** A process that could not be made has none, and ends with an error. */
+	private readonly socket = (this.child.stdio?.[PIPE_FD] as Socket | undefined) ?? new Socket();
 	private readonly channel: Channel;
 	private readonly guests = new Map<number, Guest>();
 	private errorOutput = '';
@@ -35,7 +38,7 @@ export class HelperProcess {
 
 	constructor(private readonly kind: 'shared' | 'private') {
 		const { child } = this;
-		this.channel = new Channel(child, (name, [id, ...args]) => {
+		this.channel = new Channel(this.socket, (name, [id, ...args]) => {
 			const method = this.guests.get(id as number)?.host[name as keyof Host];
 			if (!method) throw new FileError('The run has ended', 'Run the workflow again.');
 			return (method as (...args: unknown[]) => unknown)(...args);
@@ -44,7 +47,7 @@ export class HelperProcess {
 			this.errorOutput = (this.errorOutput + text).slice(-KEPT_ERROR_OUTPUT);
 		});
 		(child.stderr as Socket | null)?.unref();
-		child.once('message', () => (this.hasAnswered = true));
+		this.socket.once('data', () => (this.hasAnswered = true));
 		child.on('error', (error) => this.end(`the system answered ${codeOf(error)}`));
 		child.on('close', (code, signal) =>
 			this.end(signal ? `it was ended by ${signal}` : `it exited with code ${code}`),
@@ -71,7 +74,7 @@ export class HelperProcess {
 		clearInterval(this.timer);
 		this.timer = setTimeout(() => this.end('it was idle'), IDLE_MS).unref();
 		this.child.unref();
-		this.child.channel?.unref();
+		this.socket.unref();
 	}
 
 	/** Counts pings and not seconds, so that a pause of n8n itself is not held against the helper. */
