@@ -1,4 +1,4 @@
-import { rowTemplate, toRow, type Row } from './reading';
+import { rowMaker, toRow, type Row } from './reading';
 
 export interface RowsSize {
 	count: number;
@@ -8,13 +8,16 @@ export interface RowsSize {
 	values: number;
 }
 
-/** The slot of a cell that is not text. */
-export const [NUMBER_SLOT, OTHER_SLOT] = [-1, -2];
+/** What stands in place of a start, for a cell that is no new part of the text. */
+export const [REPEAT, NUMBER, OTHER] = [-1, -2, -3];
 
 /** A table's cells, row after row, sorted into three stores by their kind. */
 export interface PackedTable {
 	names: string[];
-	/** For each cell, where it ends in `text`, or else which store has it. */
+	/**
+	 * Two numbers for each cell: its start and end in `text`, or REPEAT and the earlier cell that
+	 * it equals, or NUMBER or OTHER for the next value of that store.
+	 */
 	slots: Int32Array;
 	text: string;
 	numbers: Float64Array;
@@ -29,16 +32,19 @@ export function unpackRows(packed: PackedRows): Row[] {
 	if ('json' in packed) return (JSON.parse(packed.json) as unknown[]).map(toRow);
 	const { names, count, slots, text, numbers } = packed;
 	const others = JSON.parse(packed.others) as unknown[];
-	const template = rowTemplate(names);
-	const rows: Row[] = [];
-	for (let cell = 0, start = 0, number = 0, other = 0; rows.length < count;) {
-		const row = { ...template };
-		for (const name of names) {
-			const slot = slots[cell++];
-			if (slot >= 0) row[name] = text.slice(start, (start = slot));
-			else row[name] = slot === NUMBER_SLOT ? numbers[number++] : others[other++];
+	const makeRow = rowMaker(names);
+	const cells = new Array<unknown>(slots.length / 2);
+	const rows = new Array<Row>(count);
+	for (let i = 0, cell = 0, number = 0, other = 0; i < count; i++) {
+		const row = (rows[i] = makeRow());
+		for (let column = 0; column < names.length; column++, cell++) {
+			const start = slots[2 * cell];
+			const end = slots[2 * cell + 1];
+			if (start >= 0) cells[cell] = text.slice(start, end);
+			else if (start === REPEAT) cells[cell] = cells[end];
+			else cells[cell] = start === NUMBER ? numbers[number++] : others[other++];
+			row[names[column]] = cells[cell];
 		}
-		rows.push(row);
 	}
 	return rows;
 }

@@ -7,11 +7,27 @@ import type { Notes } from './notes';
 
 export type Row = Record<string, unknown>;
 
+/** A place in a longer text. */
+export class Span {
+	start = 0;
+	end = 0;
+}
+
+/** A table's row whose cells are made only on request. */
+export interface LazyRow {
+	readonly cells: unknown[];
+	cell(column: number): unknown;
+	/** Gives the text that holds the cell just as it is, if any, and points `span` at the cell. */
+	locate(column: number, span: Span): string | undefined;
+}
+
 /** Rows travel in arrays: an await per row costs more than parsing it. */
 export interface Rows {
 	rows: Row[];
 	/** A table gives its rows here instead, each with exactly one cell for each of `columns`. */
 	cells?: unknown[][];
+	/** The same in place of `cells`, for rows that may never have to be built. */
+	lazyRows?: LazyRow[];
 	/** A row as the file has it. Asked only for a bad row, before the next batch is taken. */
 	textOf?(index: number): string;
 	/** Where each row starts in the file, for formats that have lines. */
@@ -29,6 +45,11 @@ export interface Rows {
 	isContinued?: boolean;
 	/** The same rows as a JSON list, if the reader has that text anyway. */
 	json?: string;
+}
+
+/** The rows of a batch, in the one form that it has them in. */
+export function entriesOf({ rows, cells, lazyRows }: Rows): unknown[] {
+	return lazyRows ?? cells ?? rows;
 }
 
 export interface ColumnType {
@@ -127,9 +148,11 @@ export function toRow(record: unknown): Row {
 	return isObject ? (record as Row) : { value: record };
 }
 
-/** Copying a template gives every row one shape, and makes `__proto__` an ordinary key. */
-export function rowTemplate(names: readonly string[]): Row {
-	return { ...Object.fromEntries(names.map((name) => [name, ''])) };
+/** Makes rows of one shape, to be filled in. `__proto__` is an ordinary name. */
+export function rowMaker(names: readonly string[]): () => Row {
+	const template = { ...Object.fromEntries(names.map((name) => [name, ''])) };
+	// A spread slows down for good once it has seen a few shapes, but only it copies that name.
+	return names.includes('__proto__') ? () => ({ ...template }) : () => Object.assign({}, template);
 }
 
 /** Refuses a name of the user's choice that would replace a column. */

@@ -1,4 +1,5 @@
 import type { IExecuteFunctions, INodeExecutionData } from 'n8n-workflow';
+import { joined } from '../../lib/lists';
 import { withReservation, type Reservation } from '../run/budget';
 import { execute } from '../run/execute';
 import { redactedFailure } from '../run/failedItems';
@@ -32,16 +33,17 @@ async function read(run: NodeRun, reservation: Reservation): Promise<INodeExecut
 				});
 
 	const results: FileResult[] = [];
-	const output: INodeExecutionData[] = [];
+	const parts: INodeExecutionData[][] = [];
 	for (const { itemIndex, ...outcome } of outcomes) {
 		if (outcome.failure) {
-			output.push(redactedFailure(context, outcome.failure, itemIndex));
+			parts.push([redactedFailure(context, outcome.failure, itemIndex)]);
 			continue;
 		}
 		preview?.finish(outcome.value, itemIndex);
 		results.push(outcome.value);
-		for (const item of outcome.value.items) output.push(item);
+		parts.push(outcome.value.items);
 	}
+	const output = joined(parts);
 	const hasConditions = planned.some(({ job }) => job.options.conditions.length > 0);
 	addRunLines(context, results, hasConditions);
 	const hasSecondOutput = settings.raw('options.onBadRow') === 'output';

@@ -1,5 +1,6 @@
 import { FileError } from '../../lib/errors';
 import type { ReadEvent } from '../../lib/jobs/read';
+import { joined } from '../../lib/lists';
 import { count, formatBytes } from '../../lib/wording';
 import { breathe } from '../run/breathe';
 import { HEAP_BYTES, type Reservation } from '../run/budget';
@@ -26,17 +27,18 @@ export function readIntoItems(
 	let { name } = plan;
 
 	async function collect(events: AsyncIterable<ReadEvent>): Promise<FileResult> {
-		let items: FileResult['items'] = [];
+		let parts: FileResult['items'][] = [];
+		let rows = 0;
 		let leftOut: FileResult['leftOut'] = [];
 		let taken = 0;
 		const take = (bytes: number): void => {
 			const cause = reservation.take(bytes);
-			if (cause) throw noRoom(cause, items.length);
+			if (cause) throw noRoom(cause, rows);
 			taken += bytes;
 		};
 		const startOver = (): void => {
 			reservation.add(-taken);
-			[items, leftOut, taken] = [[], [], 0];
+			[parts, rows, leftOut, taken] = [[], 0, [], 0];
 		};
 		try {
 			for await (const event of events) {
@@ -47,9 +49,10 @@ export function readIntoItems(
 				}
 				take(costOfLeftOut(event.leftOut));
 				for (const part of event.leftOut) leftOut.push(leftOutItem(part, name, plan));
-				if (event.kind === 'end') return { items, leftOut, rows: items.length, end: event };
+				if (event.kind === 'end') return { items: joined(parts), leftOut, rows, end: event };
 				take(costOfRows(event.rows, plan));
-				for (const json of rowsOf(event.rows, plan)) items.push({ json, pairedItem });
+				parts.push(rowsOf(event.rows, plan).map((json) => ({ json, pairedItem })));
+				rows += event.rows.count;
 				await breathe();
 			}
 			throw run.signal.reason;

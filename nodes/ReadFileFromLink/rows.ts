@@ -35,7 +35,9 @@ function asData(row: Row): IDataObject {
 export function rowsOf(packed: PackedRows, { kept }: ReadPlan): IDataObject[] {
 	const rows = unpackRows(packed);
 	if (kept) for (const row of rows) addField(row, kept.prefix, kept.fields, 'Put Them Under');
-	return rows.map(asData);
+	const names = 'names' in packed && !kept ? packed.names : undefined;
+	const areHarmless = names && !names.includes('error') && !names.includes('$error');
+	return areHarmless ? (rows as IDataObject[]) : rows.map(asData);
 }
 
 /** All rows share their kept fields here, but the next node that changes them makes a copy for each. */

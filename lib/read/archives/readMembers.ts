@@ -1,7 +1,7 @@
 import { FileError } from '../../errors';
 import { count, listOf, quote } from '../../wording';
 import { inMember } from '../notes';
-import type { ReadContext, Rows } from '../reading';
+import { entriesOf, type ReadContext, type Rows } from '../reading';
 import { NoDataError } from '../refusals';
 import { isSystemPath, matcherOf, noMember, pathOf, type Entries, type Member } from './members';
 import { promisesData } from './paperwork';
@@ -18,8 +18,9 @@ interface Shape {
 	isStated: boolean;
 }
 
-function shapeOf(path: string, { columns, cells, rows }: Rows): Shape | undefined {
-	if (rows.length === 0 && !cells?.length) return undefined;
+function shapeOf(path: string, batch: Rows): Shape | undefined {
+	const { columns, rows } = batch;
+	if (entriesOf(batch).length === 0) return undefined;
 	return { path, names: columns ?? Object.keys(rows[0]), isStated: columns !== undefined };
 }
 

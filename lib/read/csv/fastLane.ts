@@ -1,5 +1,6 @@
 // Reads well-formed records quickly. It only notes where their cells end, so that a row which is
 // thrown away costs no strings. A property test holds it equal to csv-parse.
+import { Span } from '../reading';
 import type { Cell, TableRecord } from '../table/cells';
 import { Finder, afterLineEnd } from './lines';
 
@@ -26,6 +27,8 @@ function mayBeSpace(code: number): boolean {
 		(code >= 0xa0 && (code === 0xa0 || code === 0xfeff || (code >= 0x1680 && code <= 0x3000)))
 	);
 }
+
+const found = new Span();
 
 class IndexedRecord implements TextRecord {
 	afterGap = false;
@@ -55,6 +58,11 @@ class IndexedRecord implements TextRecord {
 	cell(column: number): Cell {
 		return column < this.width ? this.lane.cellAt(this.first + column) : '';
 	}
+
+	locate(column: number, span: Span): string | undefined {
+		const { lane } = this;
+		return column < this.width && lane.locate(this.first + column, span) ? lane.text : undefined;
+	}
 }
 
 export class FastLane {
@@ -69,7 +77,7 @@ export class FastLane {
 	private readonly returns: Finder;
 
 	constructor(
-		private readonly text: string,
+		readonly text: string,
 		private readonly syntax: Syntax,
 	) {
 		this.bounds = new Int32Array(16 + Math.min(text.length >> 3, 1 << 14));
@@ -83,21 +91,36 @@ export class FastLane {
 
 	/** The record at `start`, whose quotes must close before `limit`. It ends early past `mostCells`. */
 	read(start: number, limit: number, line: number, mostCells: number): TextRecord | Irregular {
+		const first = this.boundCount;
+		const lineEnd = this.lineEndFrom(start);
+		const firstQuote = this.quoteCode < 0 ? lineEnd : this.quotes.next(start);
+		// The cells before the first quote need no look at their characters.
+		const most = Math.min(mostCells, lineEnd - start);
+		this.makeRoom(most + 2);
+		this.bounds[first] = start - 1;
+		const plainEnd = Math.min(firstQuote, lineEnd);
+		const plainCells = this.delimiters.collect(start, plainEnd, this.bounds, first + 1, most + 1);
+		this.boundCount += 1 + plainCells;
+		if (firstQuote < lineEnd || plainCells > most)
+			return this.readRest(first, lineEnd, limit, line, mostCells);
+		this.bounds[this.boundCount++] = lineEnd;
+		return new IndexedRecord(this, first, plainCells + 1, lineEnd - start, line, 1);
+	}
+
+	/** Reads on from the last bound, a cell at a time. */
+	private readRest(
+		first: number,
+		firstLineEnd: number,
+		limit: number,
+		line: number,
+		mostCells: number,
+	): TextRecord | Irregular {
 		const { text, quoteCode, delimiterCode } = this;
 		const { trim } = this.syntax;
-		const first = this.boundCount;
-		let lineEnd = this.lineEndFrom(start);
-		let at = start - 1;
+		let lineEnd = firstLineEnd;
+		let at = this.bounds[this.boundCount - 1];
 		let lines = 1;
-		let width = 0;
-		this.addBound(at);
-		// The cells before the first quote need no look at their characters.
-		const firstQuote = quoteCode < 0 ? text.length : this.quotes.next(start);
-		for (; at < lineEnd && width <= mostCells; width++) {
-			const end = Math.min(this.delimiters.next(at + 1), lineEnd);
-			if (end > firstQuote) break;
-			this.addBound((at = end));
-		}
+		let width = this.boundCount - first - 1;
 		for (; at < lineEnd && width <= mostCells; width++) {
 			at++;
 			if (trim && at < lineEnd && mayBeSpace(text.charCodeAt(at)))
@@ -111,33 +134,47 @@ export class FastLane {
 			} else {
 				at = Math.min(this.delimiters.next(at), lineEnd);
 			}
-			this.addBound(at);
+			this.makeRoom(1);
+			this.bounds[this.boundCount++] = at;
 		}
-		return new IndexedRecord(this, first, width, at - start, line, lines);
+		return new IndexedRecord(this, first, width, at - this.bounds[first] - 1, line, lines);
+	}
+
+	/** Points `span` at a cell's content. Gives false if that has doubled quotes. */
+	locate(index: number, span: Span): boolean {
+		const { text } = this;
+		const start = (span.start = this.bounds[index] + 1);
+		const end = (span.end = this.bounds[index + 1]);
+		if (start === end) return true;
+		const code = text.charCodeAt(start);
+		if (this.syntax.trim && (mayBeSpace(code) || mayBeSpace(text.charCodeAt(end - 1))))
+			return this.trim(span);
+		return code !== this.quoteCode || this.unquote(span);
 	}
 
 	cellAt(index: number): string {
-		const { text } = this;
-		let start = this.bounds[index] + 1;
-		let end = this.bounds[index + 1];
-		if (start === end) return '';
-		if (
-			this.syntax.trim &&
-			(mayBeSpace(text.charCodeAt(start)) || mayBeSpace(text.charCodeAt(end - 1)))
-		) {
-			start = this.afterSpaces(start, end);
-			end = start + text.slice(start, end).trimEnd().length;
-			if (start === end) return '';
-		}
-		if (text.charCodeAt(start) !== this.quoteCode) return text.slice(start, end);
+		const isAsWritten = this.locate(index, found);
+		const content = this.text.slice(found.start, found.end);
 		const { quote } = this.syntax;
-		const content = text.slice(start + 1, end - 1);
-		return content.includes(quote) ? content.replaceAll(quote + quote, quote) : content;
+		return isAsWritten ? content : content.replaceAll(quote + quote, quote);
 	}
 
 	textAt(index: number, length: number): string {
 		const start = this.bounds[index] + 1;
 		return this.text.slice(start, start + length);
+	}
+
+	private trim(span: Span): boolean {
+		const { text } = this;
+		span.start = this.afterSpaces(span.start, span.end);
+		if (mayBeSpace(text.charCodeAt(span.end - 1)))
+			span.end = span.start + text.slice(span.start, span.end).trimEnd().length;
+		const isQuoted = span.start < span.end && text.charCodeAt(span.start) === this.quoteCode;
+		return !isQuoted || this.unquote(span);
+	}
+
+	private unquote(span: Span): boolean {
+		return this.text.indexOf(this.syntax.quote, ++span.start) === --span.end;
 	}
 
 	private lineEndFrom(position: number): number {
@@ -156,18 +193,20 @@ export class FastLane {
 		let at = from;
 		for (; at < end; at++) {
 			const code = this.text.charCodeAt(at);
-			if (code === this.delimiterCode || (code !== 0x20 && !/\s/.test(this.text[at]))) break;
+			if (
+				code === this.delimiterCode ||
+				(code !== 0x20 && !(mayBeSpace(code) && /\s/.test(this.text[at])))
+			)
+				break;
 		}
 		return at;
 	}
 
-	private addBound(position: number): void {
-		if (this.boundCount === this.bounds.length) {
-			const larger = new Int32Array(2 * this.bounds.length);
-			larger.set(this.bounds);
-			this.bounds = larger;
-		}
-		this.bounds[this.boundCount++] = position;
+	private makeRoom(more: number): void {
+		if (this.boundCount + more <= this.bounds.length) return;
+		const larger = new Int32Array(2 * (this.boundCount + more));
+		larger.set(this.bounds);
+		this.bounds = larger;
 	}
 
 	private giveUp(firstBound: number, reason: Irregular): Irregular {

@@ -53,4 +53,20 @@ export class Finder {
 		}
 		return this.found;
 	}
+
+	/** Writes its places from `start` up to `end` into a list, and gives their number. */
+	collect(start: number, end: number, list: Int32Array, offset: number, most: number): number {
+		const { text, character } = this;
+		let found = this.next(start);
+		let from = this.from;
+		let count = 0;
+		for (; found < end && count < most; count++) {
+			list[offset + count] = found;
+			found = text.indexOf(character, (from = found + 1));
+			if (found < 0) found = text.length;
+		}
+		this.from = from;
+		this.found = found;
+		return count;
+	}
 }

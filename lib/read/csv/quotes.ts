@@ -77,8 +77,9 @@ function holdsAtLeast(text: string, character: string, amount: number): boolean 
 export function swallowsRows(record: TextRecord, width: number, syntax: Syntax): boolean {
 	const { delimiter } = syntax;
 	const { text } = record;
-	if (width < 2 || !holdsAtLeast(text, delimiter, Math.min(2, record.lines) * (width - 1)))
-		return false;
+	const lastLine = text.slice(text.lastIndexOf('\n') + 1);
+	if (width < 2 || !holdsAtLeast(lastLine, delimiter, width - 1)) return false;
+	if (!holdsAtLeast(text, delimiter, Math.min(2, record.lines) * (width - 1))) return false;
 	const rows: string[][] = [];
 	for (const line of text.split(/[\r\n]+/)) {
 		if (rows[rows.push(splitStrayLine(line, syntax).cells) - 1].length !== width) return false;

@@ -28,10 +28,13 @@ const SWALLOWS: Fault = {
 /** Old programs end a file with this character. */
 const END_OF_FILE = '\x1a';
 
+const BATCH_CHARS = 2 * PIECE_CHARS;
+
 /** The text at hand: as it is, and with its backslash escapes hidden if it has any. */
 interface Stretch {
 	plain: RecordReader;
 	escaped?: RecordReader;
+	needsMending: boolean;
 	/** Where its whole lines end. */
 	end: number;
 }
@@ -53,26 +56,14 @@ export class RecordSplitter implements Consumer<TableRecord[]> {
 	*consume(given: string, isLast: boolean): Generator<TableRecord[], string> {
 		const text = isLast && given.endsWith(END_OF_FILE) ? given.slice(0, -1) : given;
 		const stretch = this.stretchOf(text, isLast);
-		const needsMending =
-			this.dialect.isAligned || stretch.escaped !== undefined || text.includes('="');
-		let batch: TableRecord[] = [];
 		let at = 0;
-		for (let batchStart = 0; at < stretch.end;) {
-			const record = this.next(stretch, at, !isLast && text.length - at <= LIMITS.recordChars);
-			if (!record) break;
-			this.assertWithinLimits(record);
-			const end = at + record.size;
-			const isUnended = end === text.length;
-			batch.push(
-				needsMending || isUnended ? this.mended(record, text.slice(at, end), isUnended) : record,
-			);
-			this.line += record.lines;
-			at = afterLineEnd(text, end);
-			if (at - batchStart < 2 * PIECE_CHARS) continue;
+		do {
+			const batch: TableRecord[] = [];
+			const start = at;
+			at = this.fill(batch, stretch, start, isLast);
 			yield batch;
-			[batch, batchStart] = [[], at];
-		}
-		yield batch;
+			if (at - start < BATCH_CHARS) break;
+		} while (at < stretch.end);
 		// A line with far too many cells is refused before its end has come.
 		if (at === stretch.end && text.length - at > LIMITS.columns) {
 			const start = stretch.plain.read(at, text.length, this.line);
@@ -83,6 +74,24 @@ export class RecordSplitter implements Consumer<TableRecord[]> {
 
 	tooLarge(): FileError {
 		return recordTooLarge(this.line, "Check 'File Type', 'Delimiter' and 'Quote'.");
+	}
+
+	/** Adds the records from `start` on to a batch, and gives the position after them. */
+	private fill(batch: TableRecord[], stretch: Stretch, start: number, isLast: boolean): number {
+		const { text } = stretch.plain;
+		let at = start;
+		while (at < stretch.end && at - start < BATCH_CHARS) {
+			const record = this.next(stretch, at, !isLast && text.length - at <= LIMITS.recordChars);
+			if (!record) break;
+			this.assertWithinLimits(record);
+			const end = at + record.size;
+			const isUnended = end === text.length;
+			const needsMending = stretch.needsMending || isUnended;
+			batch.push(needsMending ? this.mended(record, text.slice(at, end), isUnended) : record);
+			this.line += record.lines;
+			at = afterLineEnd(text, end);
+		}
+		return at;
 	}
 
 	private assertWithinLimits({ size, width }: TextRecord): void {
@@ -99,6 +108,7 @@ export class RecordSplitter implements Consumer<TableRecord[]> {
 		return {
 			plain: readerOf(text),
 			escaped: mayEscape ? readerOf(hideEscapes(text, quote)) : undefined,
+			needsMending: this.dialect.isAligned || mayEscape || text.includes('="'),
 			end: isLast ? text.length : lengthOfWholeLines(text),
 		};
 	}
@@ -117,6 +127,7 @@ export class RecordSplitter implements Consumer<TableRecord[]> {
 		const record = reader.read(at, limit, line);
 		if (record === 'open' && mayWait) return undefined;
 		const fits = isRecord(record) && record.width === dialect.width;
+		if (fits && record.lines === 1) return record;
 
 		// The first backslash escape may come after the sample.
 		if (

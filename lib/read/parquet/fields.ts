@@ -4,7 +4,7 @@ import { DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import { decodeVariantColumn } from 'hyparquet/src/variant.js';
 import { LIMITS } from '../../limits';
 import { parseValue } from '../json/values';
-import { rowTemplate } from '../reading';
+import { rowMaker } from '../reading';
 import { nameMaker, uniqueNames } from '../table/names';
 import type { Cursor } from './cursor';
 import type { Column } from './page';
@@ -84,10 +84,10 @@ export function fieldsOf(root: SchemaTree): Field[] {
 
 	function struct({ children }: SchemaTree, place: Place): Take {
 		const names = uniqueNames(children.map(({ element }) => element.name));
-		const template = rowTemplate(names);
+		const makeRow = rowMaker(names);
 		const parts = children.map((child) => field(child, place));
 		return (cursors) => {
-			const value = { ...template };
+			const value = makeRow();
 			for (let i = 0; i < parts.length; i++) value[names[i]] = parts[i](cursors);
 			return value;
 		};

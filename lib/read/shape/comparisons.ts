@@ -95,13 +95,15 @@ function equality(condition: Condition, conversion?: Conversion): Comparison {
 		};
 	}
 	const texts = new Set(condition.values.map(String));
+	const [first] = texts;
 	// A value with leading zeros is a code, which no number equals.
 	const numbers = new Set([...texts].filter((text) => !/^0\d/.test(text)).map(plainNumber));
 	const lowerCase = new Set([...texts].map((text) => text.toLowerCase()));
 	return {
 		expected: ONE_VALUE,
 		test(cell) {
-			if (typeof cell === 'string') return texts.has(cell);
+			// A set hashes each cell, where most comparisons with one text end at its length.
+			if (typeof cell === 'string') return texts.size === 1 ? cell === first : texts.has(cell);
 			if (typeof cell === 'number') return numbers.has(cell);
 			return typeof cell === 'boolean' ? lowerCase.has(String(cell)) : undefined;
 		},

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { PackedRows, PackedTable, RowsSize } from '../packedRows';
+import { REPEAT, type PackedRows, type PackedTable, type RowsSize } from '../packedRows';
 
 const SMALL = { values: 1024, chars: 16 * 1024 };
 const MOST_JOINED = 32;
@@ -15,15 +15,21 @@ function joinLists(lists: string[]): string {
 }
 
 function joinTables(tables: PackedTable[]): PackedTable {
-	const slots: number[] = [];
-	let text = '';
+	const slots = new Int32Array(tables.reduce((sum, table) => sum + table.slots.length, 0));
+	let [text, at] = ['', 0];
 	for (const table of tables) {
-		for (const slot of table.slots) slots.push(slot < 0 ? slot : text.length + slot);
+		const cellsBefore = at / 2;
+		for (let i = 0; i < table.slots.length; i += 2) {
+			const start = table.slots[i];
+			const end = table.slots[i + 1];
+			slots[at++] = start < 0 ? start : text.length + start;
+			slots[at++] = end + (start === REPEAT ? cellsBefore : text.length);
+		}
 		text += table.text;
 	}
 	return {
 		names: tables[0].names,
-		slots: new Int32Array(slots),
+		slots,
 		text,
 		numbers: new Float64Array(tables.flatMap(({ numbers }) => [...numbers])),
 		others: joinLists(tables.map(({ others }) => others)),

@@ -1,10 +1,14 @@
 import { FileError } from '../../errors';
 import { count, formatNumber, quote } from '../../wording';
 import { reportBadRow, type BadRow } from '../notes';
-import type { ReadContext, Rows } from '../reading';
+import { entriesOf, type ReadContext, type Rows } from '../reading';
 import { Fields, type Entry } from './fields';
 import { Projection } from './projection';
 import { Rules, type Fault } from './rules';
+
+function built({ lazyRows, ...batch }: Rows): Rows {
+	return lazyRows ? { ...batch, cells: lazyRows.map((row) => row.cells) } : batch;
+}
 
 /** Turns a reader's batches into the rows that the settings ask for, and keeps count of them. */
 export class Shaper {
@@ -32,11 +36,12 @@ export class Shaper {
 	}
 
 	/** Gives the rows before a fault, and then throws it. */
-	*shape(batch: Rows, fileName: string): Iterable<Rows> {
+	*shape(given: Rows, fileName: string): Iterable<Rows> {
+		const batch = this.rules.areNone && this.projection.changesNothing ? given : built(given);
 		const { member, sheet } = batch;
 		if (member !== this.part.member || sheet !== this.part.sheet) this.rowsBefore = 0;
 		this.part = { member, sheet };
-		const entries: Entry[] = batch.cells ?? batch.rows;
+		const entries = entriesOf(batch) as Entry[];
 		const chosen: number[] = [];
 		try {
 			this.rules.prepare(batch);
@@ -89,10 +94,11 @@ export class Shaper {
 	}
 
 	private outputOf(batch: Rows, chosen: number[], fileName: string): Rows {
-		const entries: Entry[] = batch.cells ?? batch.rows;
+		const entries = entriesOf(batch) as Entry[];
 		const isWhole =
 			chosen.length === entries.length && this.context.options.columnTypes.length === 0;
 		if (isWhole && this.projection.changesNothing) return batch;
+		if (batch.lazyRows) return this.outputOf(built(batch), chosen, fileName);
 		return this.projection.apply(
 			batch,
 			chosen.map((index) => entries[index]),

@@ -2,7 +2,7 @@ import { FileError } from '../../errors';
 import { count, quote } from '../../wording';
 import { placeName, reportBadRow, type LeftOut } from '../notes';
 import type { ReadContext, Rows } from '../reading';
-import { isLone, textOf, type LineWord, type TableRecord } from './cells';
+import { holds, isLone, textOf, type LineWord, type TableRecord } from './cells';
 import { Columns } from './columns';
 import { widthFault } from './faults';
 import { judgeLastRecord, type Finding } from './footer';
@@ -41,8 +41,8 @@ export class TableBody {
 
 	/** Takes the records before `end`, which are too far from the end of the file to be its footer. */
 	*take(records: TableRecord[], end: number): Iterable<Rows> {
-		for (let i = 0; i < end; i++) {
-			if (this.isInTable(records, i)) this.addRow(records[i], this.profile.rows < STUDIED_ROWS);
+		for (let i = 0; i < end;) {
+			i = this.takeUntilDue(records, i, end);
 			if (this.output.isDue) yield* this.output.take();
 		}
 	}
@@ -84,6 +84,14 @@ export class TableBody {
 		this.context.notes.leaveOut({ kind, line, reason: `${this.placeOf(record)} ${reason}`, text });
 	}
 
+	/** This loop stands apart because V8 optimizes a generator less well. */
+	private takeUntilDue(records: TableRecord[], start: number, end: number): number {
+		let i = start;
+		for (; i < end && !this.output.isDue; i++)
+			if (this.isInTable(records, i)) this.addRow(records[i], this.profile.rows < STUDIED_ROWS);
+		return i;
+	}
+
 	private leaveOutFooter(footer: Suspect[]): void {
 		// Below a gap, the lines stand or fall together.
 		const isBlock =
@@ -113,7 +121,8 @@ export class TableBody {
 			return this.skip('title', record, 'ruled line');
 		// The first name is compared last, as it may carry the byte order mark of an appended file.
 		if (
-			record.cell(1) === header[1] &&
+			header.length > 1 &&
+			holds(record, 1, header[1]) &&
 			header.every((name, i) => String(record.cell(i)).trim() === name)
 		)
 			return this.skip('title', record, 'repeated header');

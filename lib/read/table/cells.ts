@@ -1,6 +1,7 @@
 import { FileError } from '../../errors';
 import { LIMITS } from '../../limits';
 import { count } from '../../wording';
+import { Span, type LazyRow } from '../reading';
 
 export type Cell = string | number | boolean;
 
@@ -21,7 +22,7 @@ export interface Fault {
 export type LineWord = 'Line' | 'Row';
 
 /** One record. Its cells may be made only on request, so `cell` is cheaper than `cells`. */
-export interface TableRecord {
+export interface TableRecord extends LazyRow {
 	readonly line: number;
 	readonly width: number;
 	/** About how many characters it holds. */
@@ -65,6 +66,19 @@ export class BuiltRecord implements TableRecord {
 	cell(column: number): Cell {
 		return this.cells[column] ?? '';
 	}
+
+	locate(): undefined {
+		return undefined;
+	}
+}
+
+const span = new Span();
+
+/** Whether the cell is this text. It is asked of every record, so it makes no string if it can. */
+export function holds(record: TableRecord, column: number, text: string): boolean {
+	const source = record.locate(column, span);
+	if (source === undefined) return record.cell(column) === text;
+	return span.end - span.start === text.length && source.startsWith(text, span.start);
 }
 
 export function tooManyColumns(place: string): FileError {

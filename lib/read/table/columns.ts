@@ -1,4 +1,4 @@
-import { isFilled, isLone, type Cell, type LineWord, type TableRecord } from './cells';
+import { BuiltRecord, isFilled, isLone, type Cell, type LineWord, type TableRecord } from './cells';
 import type { Layout } from './layout';
 import { nameMaker, uniqueNames } from './names';
 
@@ -50,12 +50,12 @@ export class Columns {
 		this.names = this.allNames.slice(this.start, this.end);
 	}
 
-	/** Exactly one cell for each of `names`. */
-	fit({ cells }: TableRecord): Cell[] {
-		if (this.start === 0 && cells.length === this.end) return cells;
-		const fitted = cells.slice(this.start, this.end);
+	/** The record with exactly one cell for each of `names`. */
+	fit(record: TableRecord): TableRecord {
+		if (this.start === 0 && record.width === this.end) return record;
+		const fitted = record.cells.slice(this.start, this.end);
 		while (fitted.length < this.names.length) fitted.push('');
-		return fitted;
+		return new BuiltRecord(fitted, record.line);
 	}
 
 	/** The filled cells outside the usual columns, each with a name of its own. */

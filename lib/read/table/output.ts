@@ -1,10 +1,10 @@
-import type { ReadOptions, Rows } from '../reading';
+import type { LazyRow, ReadOptions, Rows } from '../reading';
 import { prefilterOf, type Prefilter } from '../shape/prefilter';
-import type { Cell, LineWord, TableRecord } from './cells';
+import { BuiltRecord, type Cell, type LineWord, type TableRecord } from './cells';
 import type { Columns } from './columns';
 
 interface Batch extends Rows {
-	cells: Cell[][];
+	lazyRows: LazyRow[];
 	lines: number[];
 	passedOver: { count: number; before: number[] };
 	records: TableRecord[];
@@ -36,10 +36,8 @@ export class Output {
 		if (!beside) return this.push(this.current, record, columns.fit(record));
 		// All rows of a batch have the same columns, so a row with further cells travels alone.
 		const names = [...columns.names, ...beside.map(([name]) => name)];
-		this.push(this.open(names), record, [
-			...columns.fit(record),
-			...beside.map(([, cell]) => cell),
-		]);
+		const cells = [...columns.fit(record).cells, ...beside.map(([, cell]) => cell)];
+		this.push(this.open(names), record, new BuiltRecord(cells, record.line));
 		this.current = this.open(columns.names);
 	}
 
@@ -54,15 +52,16 @@ export class Output {
 		this.batches = [];
 		this.current = this.open(this.columns.names);
 		return batches
-			.filter(({ cells, passedOver }, i) => i === 0 || cells.length + passedOver.count > 0)
+			.filter(({ lines, passedOver }, i) => i === 0 || lines.length + passedOver.count > 0)
 			.map((batch, i, { length }) => ({ ...batch, isContinued: i < length - 1 }));
 	}
 
 	private isRejected(record: TableRecord): boolean {
 		const { prefilter, tested } = this;
 		if (!prefilter) return false;
-		for (const position of prefilter.needed)
-			tested[position] = record.cell(this.columns.start + position);
+		const { needed } = prefilter;
+		for (let i = 0; i < needed.length; i++)
+			tested[needed[i]] = record.cell(this.columns.start + needed[i]);
 		return prefilter.rejects(tested);
 	}
 
@@ -70,7 +69,7 @@ export class Output {
 		const records: TableRecord[] = [];
 		const batch: Batch = {
 			rows: [],
-			cells: [],
+			lazyRows: [],
 			lines: [],
 			lineWord: this.lineWord,
 			columns,
@@ -82,8 +81,8 @@ export class Output {
 		return batch;
 	}
 
-	private push(batch: Batch, record: TableRecord, cells: Cell[]): void {
-		batch.cells.push(cells);
+	private push(batch: Batch, record: TableRecord, row: LazyRow): void {
+		batch.lazyRows.push(row);
 		batch.lines.push(record.line);
 		batch.records.push(record);
 		batch.passedOver.before.push(batch.passedOver.count);

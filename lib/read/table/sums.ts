@@ -1,4 +1,5 @@
 // Adds up the columns of numbers, to tell a total from a row in any language.
+import { Span } from '../reading';
 import type { Cell, TableRecord } from './cells';
 import { columnsOf, kindOf } from './kinds';
 
@@ -6,22 +7,31 @@ import { columnsOf, kindOf } from './kinds';
 const COLUMNS_PER_SIDE = 4;
 const [ZERO, NINE, POINT, COMMA, ...MINUS_SIGNS] = [...'09.,-−('].map((sign) => sign.charCodeAt(0));
 
+const span = new Span();
+
 /** A number as exports write it, or 0. It runs for every row, so it uses no pattern. */
-function amountOf(cell: Cell, decimalMark: number): number {
-	if (typeof cell !== 'string') return typeof cell === 'number' ? cell : 0;
+function amountOf(record: TableRecord, column: number, decimalMark: number): number {
+	const source = record.locate(column, span);
+	if (source !== undefined) return amountIn(source, span.start, span.end, decimalMark);
+	const cell = record.cell(column);
+	if (typeof cell === 'string') return amountIn(cell, 0, cell.length, decimalMark);
+	return typeof cell === 'number' ? cell : 0;
+}
+
+function amountIn(text: string, start: number, end: number, decimalMark: number): number {
 	let digits = 0;
 	let scale = 0;
 	let sign = 1;
-	for (let at = 0; at < cell.length; at++) {
-		const code = cell.charCodeAt(at);
+	for (let at = start; at < end; at++) {
+		const code = text.charCodeAt(at);
 		if (code >= ZERO && code <= NINE) {
 			digits = digits * 10 + (code - ZERO);
 			scale *= 10;
-		} else if (code === decimalMark && cell.charCodeAt(at + 1) >= ZERO) {
+		} else if (code === decimalMark && at + 1 < end && text.charCodeAt(at + 1) >= ZERO) {
 			scale = 1;
 		} else if (MINUS_SIGNS.includes(code)) {
 			// A minus may come last, but one between digits is part of a date or a code.
-			if (digits > 0 && at < cell.length - 1) return 0;
+			if (digits > 0 && at < end - 1) return 0;
 			sign = -1;
 		}
 	}
@@ -46,7 +56,7 @@ class Sum {
 	}
 
 	amountIn(record: TableRecord): number {
-		return amountOf(record.cell(this.column), this.decimalMark);
+		return amountOf(record, this.column, this.decimalMark);
 	}
 
 	add(row: TableRecord): void {
@@ -64,7 +74,9 @@ class Sum {
 		const rounding = decimals < 2 ? 0 : Math.sqrt(this.terms) / 10 ** decimals;
 		const tolerance = Math.min(rounding, Math.abs(total) / 1e4) + Math.abs(total) / 1e10;
 		// A total may have the first thousands separator of its column.
-		return [POINT, COMMA].some((mark) => Math.abs(amountOf(cell, mark) - total) <= tolerance);
+		return [POINT, COMMA].some(
+			(mark) => Math.abs(amountOf(record, this.column, mark) - total) <= tolerance,
+		);
 	}
 
 	/** False if the terms cancel out, or if the sum only continues a series such as 10, 20, 30. */

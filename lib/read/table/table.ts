@@ -8,6 +8,7 @@ import { TableBody } from './body';
 import {
 	BuiltRecord,
 	countFilled,
+	holds,
 	textOf,
 	type LineWord,
 	type Records,
@@ -88,7 +89,7 @@ export async function* readRecords(
 
 	function hold(records: TableRecord[]): void {
 		for (const record of records) {
-			const isEmpty = record.cell(0) === '' && !record.fault && countFilled(record.cells, 1) === 0;
+			const isEmpty = holds(record, 0, '') && !record.fault && countFilled(record.cells, 1) === 0;
 			if (isEmpty && (guesses || record.width <= 1)) {
 				if (record.width > 1) notes.tally('empty row|dropped');
 				afterGap = true;
