@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, test } from 'vitest';
 import { unpackRows } from '../../lib/read/packedRows';
-import { refusalOf, rowsOf, startReading } from '../support/reading';
+import { readInFull, refusalOf, rowsOf, startReading } from '../support/reading';
 
 describe('Parquet', () => {
 	const schema: any = [
@@ -84,6 +84,35 @@ describe('Parquet', () => {
 		);
 	});
 
+	test('passes over rejected rows whose lists cross pages', async () => {
+		const rows = Array.from({ length: 600 }, (_, id) => ({
+			id,
+			lists:
+				id % 7 ? Array.from({ length: id % 5 }, (_, i) => [...Array((id + i) % 9).keys()]) : null,
+		}));
+		const list = (name: string) => [
+			{ name, repetition_type: 'OPTIONAL', converted_type: 'LIST', num_children: 1 },
+			{ name: 'list', repetition_type: 'REPEATED', num_children: 1 },
+		];
+		const file = parquetWriteBuffer({
+			schema: [
+				{ name: 'root', num_children: 2 },
+				{ name: 'id', type: 'INT32', repetition_type: 'REQUIRED' },
+				...list('lists'),
+				...list('element'),
+				{ name: 'element', type: 'INT32', repetition_type: 'OPTIONAL' },
+			] as never,
+			columnData: ['id', 'lists'].map((name) => ({ name, data: rows.map((row) => row[name]) })),
+			pageSize: 100,
+		});
+		const values = rows.map(({ id }) => id).filter((id) => id % 13 === 4 || id % 31 === 5);
+		expect(
+			await rowsOf(Buffer.from(file), {
+				conditions: [{ column: 'id', operator: 'oneOf', values }],
+			}),
+		).toEqual(values.map((id) => rows[id]));
+	});
+
 	test('takes columns and limits, and refuses a cut file', async () => {
 		const file = fileWith('SNAPPY');
 		expect(await rowsOf(file, { columns: ['id'], skipRows: 2 })).toEqual([{ id: 3 }]);
@@ -107,7 +136,14 @@ describe('Parquet from real writers', () => {
 	}));
 
 	test.each(readdirSync(FOLDER).filter((name) => name.startsWith('same-')))('%s', async (name) => {
-		expect(await rowsOf(readFileSync(`${FOLDER}/${name}`))).toEqual(same);
+		const file = readFileSync(`${FOLDER}/${name}`);
+		expect(await rowsOf(file)).toEqual(same);
+		// Each encoding must find its next value after rows that were passed over.
+		const ids = [2, 3, 17, 18, 101, 147];
+		const filtered = await readInFull(file, {
+			conditions: [{ column: 'id', operator: 'oneOf', values: ids }],
+		});
+		expect(filtered).toMatchObject({ rows: ids.map((id) => same[id]), rowsRead: 150 });
 	});
 
 	test('fastparquet, in the older LZ4', async () => {

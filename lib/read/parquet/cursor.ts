@@ -4,6 +4,7 @@ import type { Values } from './encodings';
 import type { ReadBytes } from './footer';
 import type { Memory } from './memory';
 import { countOf, dictionaryOf, noValues, pageOf, type Column, type Page } from './page';
+import { damagedParquet } from './refusals';
 
 type HeldPage = Page & { bytes: number };
 
@@ -89,6 +90,23 @@ export class Cursor {
 	skip(): void {
 		this.memory.addToRow(VALUE_SIZE);
 		if (++this.entry === this.page.entries) this.turnPage();
+	}
+
+	/** Passes whole rows, and makes none of their values. */
+	skipRows(rows: number): void {
+		const { definition, repetition } = this.column;
+		for (let left = rows; left > 0 || this.repetition > 0;) {
+			const { entries, definitions, repetitions } = this.page;
+			if (entries === 0) throw damagedParquet();
+			const start = this.entry;
+			let end = start;
+			if (repetition === 0) left -= (end = Math.min(entries, start + left)) - start;
+			else
+				for (; end < entries && (left > 0 || repetitions[end] > 0); end++)
+					if (repetitions[end] === 0) left--;
+			this.value += definition > 0 ? countOf(definitions, definition, start, end) : end - start;
+			if ((this.entry = end) === entries) this.turnPage();
+		}
 	}
 
 	private turnPage(): void {

@@ -9,7 +9,7 @@ import { damagedParquet, unsupportedEncoding } from './refusals';
 /** A value before its logical type is applied. */
 export type Stored = boolean | number | bigint | Buffer;
 
-/** Gives a page's values by position. Only plain values may be asked for out of order. */
+/** Gives a page's values by position. Only plain ones may be asked for out of order, but any may be left out. */
 export type Values<T = Stored> = (index: number) => T;
 
 export interface Reader {
@@ -27,7 +27,7 @@ export function readerOf(bytes: Buffer, offset = 0): Reader {
 }
 
 function cut(bytes: Buffer, start: number, end: number): Buffer {
-	if (end < start || end > bytes.length) throw damagedParquet();
+	if (start < 0 || end < start || end > bytes.length) throw damagedParquet();
 	return bytes.subarray(start, end);
 }
 
@@ -48,7 +48,8 @@ export function runLengths(
 function plainByteArrays(bytes: Buffer, count: number, reserve: Reserve): Values {
 	reserve(4 * count);
 	const starts = new Uint32Array(count + 1);
-	for (let i = 0; i < count; i++) starts[i + 1] = starts[i] + 4 + bytes.readUInt32LE(starts[i]);
+	const { view } = readerOf(bytes);
+	for (let i = 0, at = 0; i < count; i++) starts[i + 1] = at += 4 + view.getUint32(at, true);
 	return (i) => cut(bytes, starts[i] + 4, starts[i + 1]);
 }
 
@@ -91,7 +92,11 @@ function deltaLengths(
 	reserve: Reserve,
 ): Values<Buffer> {
 	const lengths = deltas(reader, count, reserve);
-	return (i) => cut(bytes, reader.offset, (reader.offset += lengths[i]));
+	let next = 0;
+	return (i) => {
+		while (next < i) reader.offset += lengths[next++];
+		return cut(bytes, reader.offset, (reader.offset += lengths[next++]));
+	};
 }
 
 /** Each value starts with a part of the one before it. */
@@ -99,8 +104,11 @@ function deltaPrefixes(bytes: Buffer, count: number, reserve: Reserve): Values {
 	const reader = readerOf(bytes);
 	const shared = deltas(reader, count, reserve);
 	const suffixes = deltaLengths(bytes, reader, count, reserve);
-	let last = Buffer.alloc(0);
-	return (i) => (last = Buffer.concat([cut(last, 0, shared[i]), suffixes(i)]));
+	let [last, next] = [Buffer.alloc(0), 0];
+	return (i) => {
+		for (; next <= i; next++) last = Buffer.concat([cut(last, 0, shared[next]), suffixes(next)]);
+		return last;
+	};
 }
 
 /** The page holds the first byte of every value, then the second, and so on. */

@@ -31,9 +31,9 @@ export interface Page {
 /** Up to this size, converting each word once is worth the memory. */
 const SMALL_DICTIONARY_BYTES = 32 * 1024;
 
-export function countOf(levels: Levels, level: number): number {
+export function countOf(levels: Levels, level: number, start = 0, end = levels.length): number {
 	let count = 0;
-	for (let i = 0; i < levels.length; i++) if (levels[i] === level) count++;
+	for (let i = start; i < end; i++) if (levels[i] === level) count++;
 	return count;
 }
 

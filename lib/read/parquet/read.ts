@@ -1,19 +1,16 @@
-import { parquetSchema, type RowGroup } from 'hyparquet';
+import { parquetSchema } from 'hyparquet';
 import { FileError } from '../../errors';
 import { assertSizeWithin } from '../../files/bytes';
 import type { SampledFile } from '../formats';
 import type { ReadContext, Rows } from '../reading';
 import { neededColumns, prefilterOf } from '../shape/prefilter';
 import { describeChunk } from './chunk';
-import { Cursor } from './cursor';
-import { fieldsOf, type Field } from './fields';
-import { readFooter, type ReadBytes } from './footer';
-import { Memory } from './memory';
+import { fieldsOf } from './fields';
+import { readFooter } from './footer';
+import { GroupReader } from './group';
 import { damagedParquet } from './refusals';
 import { Source } from './source';
 import { statisticsOf } from './statistics';
-
-const BATCH_CHARS = 256 * 1024;
 
 export async function* readParquet(file: SampledFile, context: ReadContext): AsyncIterable<Rows> {
 	const { columns, conditions } = context.options;
@@ -55,40 +52,15 @@ async function* readGroups(source: Source, { options }: ReadContext): AsyncItera
 			yield { rows: [], cells: [], columns, passedOver };
 			continue;
 		}
-		for await (const { cells, pageBytes } of readGroup(group, fields, await source.readerFor(i))) {
+		const reader = new GroupReader(
+			group,
+			fields,
+			await source.readerFor(i),
+			options.fastLane ? prefilter : undefined,
+		);
+		for await (const { pageBytes, ...batch } of reader.batches()) {
 			assertSizeWithin((unpacked += pageBytes), options.maxBytes, 'Unpacked, the file');
-			yield { rows: [], cells, columns };
+			yield { rows: [], columns, ...batch };
 		}
 	}
-}
-
-/** Reads the columns side by side, a page at a time. */
-async function* readGroup(
-	group: RowGroup,
-	fields: Field[],
-	read: ReadBytes,
-): AsyncIterable<{ cells: unknown[][]; pageBytes: number }> {
-	const memory = new Memory();
-	const byIndex: Cursor[] = [];
-	const cursors = fields
-		.flatMap(({ columns }) => columns)
-		.map((column) => {
-			const chunk = group.columns[column.index];
-			return (byIndex[column.index] = new Cursor(column, chunk, read, memory));
-		});
-	const rowCount = Number(group.num_rows);
-	for (let row = 0; row < rowCount && cursors.length > 0;) {
-		let [ready, pageBytes] = [rowCount, 0];
-		for (const cursor of cursors) {
-			while (cursor.readyRows <= row) pageBytes += await cursor.readPage();
-			ready = Math.min(ready, cursor.readyRows);
-		}
-		const cells: unknown[][] = [];
-		for (let chars = 0; row < ready && chars < BATCH_CHARS; row++, chars += memory.rowSize) {
-			memory.rowSize = 0;
-			cells.push(fields.map(({ take }) => take(byIndex)));
-		}
-		yield { cells, pageBytes };
-	}
-	if (cursors.some(({ readyRows }) => readyRows !== rowCount)) throw damagedParquet();
 }
