@@ -121,6 +121,15 @@ test('a broken line can be skipped or kept', async () => {
 	expect(await rowsOf(content, { onBadRow: 'keep' })).toEqual([{ a: 1 }, { value: '{"a"' }]);
 });
 
+test.each([true, false])(
+	'a number that is too large stays text (fast lane: %s)',
+	async (fastLane) => {
+		expect(await rowsOf('[{"a":1e999,"b":[-2E+400,1e308]}]', { fastLane })).toEqual([
+			{ a: '1e999', b: ['-2E+400', 1e308] },
+		]);
+	},
+);
+
 test.each([true, false])('__proto__ is an ordinary key (fast lane: %s)', async (fastLane) => {
 	const content = '[{"__proto__":{"x":1}}]';
 	expect(JSON.stringify(await rowsOf(content, { fastLane }))).toBe(content);

@@ -1,7 +1,7 @@
 import { deserialize, serialize } from 'node:v8';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { unpackRows } from '../../lib/read/packedRows';
+import { REPEAT, unpackRows, type PackedTable } from '../../lib/read/packedRows';
 import { joinSmallPacks } from '../../lib/read/shape/joinPacks';
 import { packRows } from '../../lib/read/shape/pack';
 import { readInFull } from '../support/reading';
@@ -11,7 +11,8 @@ test('any table crosses unchanged', () => {
 	const columns = ['a', '__proto__', '7'];
 	const cell = fc.oneof(
 		fc.string({ unit: 'binary' }),
-		fc.constant('\ud83d'),
+		// The last two differ only where the search for repeats does not look first.
+		fc.constantFrom('\ud83d', 'paid', 'a1345678', 'a2345678'),
 		fc.jsonValue({ maxDepth: 1 }),
 	);
 	const property = fc.property(fc.array(fc.tuple(cell, cell, cell)), (cells) => {
@@ -23,6 +24,20 @@ test('any table crosses unchanged', () => {
 		expect(JSON.stringify(rows)).toBe(JSON.stringify(expected));
 	});
 	fc.assert(property, runs(100));
+});
+
+test('equal cells travel once, also in packs that are joined', async () => {
+	const columns = ['a', 'b'];
+	const packsOf = (...cells: string[][]) => [...packRows({ rows: [], columns, cells })];
+	async function* small() {
+		yield* packsOf(['one', 'two']);
+		yield* packsOf(['paid', 'open'], ['open', 'paid']);
+	}
+	for await (const pack of joinSmallPacks(small())) {
+		expect([...(pack as PackedTable).slots].filter((slot) => slot === REPEAT)).toHaveLength(2);
+		expect(unpackRows(pack).flatMap(Object.values).join()).toBe('one,two,paid,open,open,paid');
+	}
+	expect.assertions(2);
 });
 
 test('packs are bounded, and tell their size', () => {

@@ -1,6 +1,7 @@
 // Reads well-formed records quickly. It only notes where their cells end, so that a row which is
 // thrown away costs no strings. A property test holds it equal to csv-parse.
 import { Span } from '../reading';
+import { mayBeSpace } from '../spaces';
 import type { Cell, TableRecord } from '../table/cells';
 import { Finder, afterLineEnd } from './lines';
 
@@ -18,14 +19,6 @@ export interface TextRecord extends TableRecord {
 	readonly cells: string[];
 	/** How many lines it takes up. */
 	readonly lines: number;
-}
-
-/** True for every code that `trim` removes, and for few others. */
-function mayBeSpace(code: number): boolean {
-	return (
-		code <= 0x20 ||
-		(code >= 0xa0 && (code === 0xa0 || code === 0xfeff || (code >= 0x1680 && code <= 0x3000)))
-	);
 }
 
 const found = new Span();

@@ -3,6 +3,7 @@ import { LIMITS, MIB } from '../../limits';
 import { formatNumber } from '../../wording';
 import { BoundaryGuesser, parseRecords, recordEnds } from './list';
 import { Outline } from './outline';
+import { Sieve } from './sieve';
 import { JsonFault, tokenizer } from './tokens';
 import type { Parsed } from './values';
 import type { SampledFile } from '../formats';
@@ -32,6 +33,7 @@ class JsonSplitter implements Consumer<Rows> {
 	});
 	private readonly outline: Outline;
 	private readonly guesser = new BoundaryGuesser();
+	private sieve?: Sieve;
 	private state: 'outside' | 'listStart' | 'list' = 'outside';
 	private line = 1;
 	private records = 0;
@@ -89,7 +91,10 @@ class JsonSplitter implements Consumer<Rows> {
 
 	/** Returns where reading goes on, or -1 if the next record is not complete yet. */
 	private *readList(text: string, start: number): Generator<Rows, number> {
-		const { fastLane } = this.context.options;
+		const sifted = yield* this.sift(text, start);
+		if (sifted > start) return sifted;
+		const { options } = this.context;
+		const { fastLane } = options;
 		const guess = fastLane ? this.guesser.guess(text, start) : undefined;
 		const ends = guess ? [guess.end] : recordEnds(text, start);
 		const end = ends.at(-1);
@@ -104,9 +109,36 @@ class JsonSplitter implements Consumer<Rows> {
 			return yield* this.failAtFault(text, start, ends);
 		}
 		yield this.rowsOf(records);
+		this.sieve ??= Sieve.after(records.value[0], options);
 		this.line += countLineEnds(stretch);
 		this.state = text[end] === ',' ? 'list' : 'outside';
 		return this.state === 'list' ? end + 1 : end;
+	}
+
+	/** Reads as far as the sieve can judge the records, and parses only those that it lets through. */
+	private *sift(text: string, start: number): Generator<Rows, number> {
+		const { sieve } = this;
+		if (!sieve) return start;
+		const piece = text.slice(start, start + 2 * PIECE_CHARS);
+		const kept: string[] = [];
+		const passedOver = { count: 0, before: [] as number[] };
+		let at = 0;
+		for (; ; at = sieve.end + 1) {
+			const isRejected = sieve.rejects(piece, at);
+			if (isRejected === undefined || piece[sieve.end] !== ',') break;
+			if (isRejected) passedOver.count++;
+			else {
+				kept.push(piece.slice(at, sieve.end));
+				passedOver.before.push(passedOver.count);
+			}
+		}
+		if (at === 0) return start;
+		const records = kept.length > 0 ? parseRecords(kept.join(), true) : { value: [] };
+		this.records += passedOver.count;
+		yield { ...this.rowsOf(records), passedOver };
+		this.line += countLineEnds(piece.slice(0, at));
+		this.state = 'list';
+		return start + at;
 	}
 
 	/** Gives the sound records of a stretch one by one, up to the one that does not parse. */

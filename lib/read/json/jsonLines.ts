@@ -2,7 +2,8 @@ import { LIMITS } from '../../limits';
 import type { SampledFile } from '../formats';
 import { placeName, reportBadRow } from '../notes';
 import { collected, toRow, type ReadContext, type Rows } from '../reading';
-import { consumed, decode, recordTooLarge, type Consumer } from '../text';
+import { PIECE_CHARS, consumed, decode, recordTooLarge, type Consumer } from '../text';
+import { Sieve } from './sieve';
 import type { JsonFault } from './tokens';
 import { parseValue, type Parsed } from './values';
 
@@ -10,6 +11,12 @@ const ADVICE = "Each line must hold one whole JSON value. Check 'File Type'.";
 
 export function readJsonLines(file: SampledFile, context: ReadContext): AsyncIterable<Rows> {
 	let line = 1;
+	let sieve: Sieve | undefined;
+
+	function isRejected(text: string): boolean {
+		if (!sieve || text.length > PIECE_CHARS) return false;
+		return sieve.rejects(text, 0) === true && sieve.end === text.length;
+	}
 
 	/** A bad line that is kept becomes a row with its text. */
 	function parseLine(text: string): Parsed | undefined {
@@ -31,17 +38,23 @@ export function readJsonLines(file: SampledFile, context: ReadContext): AsyncIte
 			const rest = isLast ? '' : (texts.pop() as string);
 			const firstLine = line;
 			const lines: number[] = [];
-			const batch: Rows = { rows: [], lines, textOf: (index) => texts[lines[index] - firstLine] };
+			const passedOver = { count: 0, before: [] as number[] };
+			const textOf = (index: number): string => texts[lines[index] - firstLine];
+			const batch: Rows = { rows: [], lines, passedOver, textOf };
 			yield* collected(batch, () => {
 				const jsons: string[] = [];
-				for (const text of texts) {
-					const parsed = text.trim() === '' ? undefined : parseLine(text);
-					if (parsed) {
-						batch.rows.push(toRow(parsed.value));
-						lines.push(line);
-						if (parsed.json) jsons.push(parsed.json);
+				for (let i = 0; i < texts.length; i++, line++) {
+					if (isRejected(texts[i])) {
+						passedOver.count++;
+						continue;
 					}
-					line++;
+					const parsed = texts[i].trim() === '' ? undefined : parseLine(texts[i]);
+					if (!parsed) continue;
+					if (lines.length === 0) sieve ??= Sieve.after(parsed.value, context.options);
+					batch.rows.push(toRow(parsed.value));
+					lines.push(line);
+					passedOver.before.push(passedOver.count);
+					if (parsed.json) jsons.push(parsed.json);
 				}
 				if (jsons.length === lines.length) batch.json = `[${jsons.join(',')}]`;
 			});

@@ -48,10 +48,13 @@ export function tokenWriter(): (token: Token) => string {
 	};
 }
 
-/** Builds values from tokens. Integers beyond 2^53 become exact strings. */
+/** Builds values from tokens. Integers beyond 2^53, and numbers such as 1e999, become exact strings. */
 export class ExactAssembler extends Assembler {
 	take(token: Token): void {
-		if (token.name === 'numberValue' && isInexact(token.value)) this.stringValue(token.value);
+		const isText =
+			token.name === 'numberValue' &&
+			(isInexact(token.value) || !Number.isFinite(Number(token.value)));
+		if (isText) this.stringValue(token.value);
 		else this.consume(token);
 	}
 }

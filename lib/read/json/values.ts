@@ -13,14 +13,16 @@ export interface Parsed<T = unknown> {
 	json?: string;
 }
 
-function isDeeperThan(value: unknown, levels: number): boolean {
+/** Whether it is nested too deep, or has a number that was too large to read. */
+function isUnfit(value: unknown, levels: number): boolean {
+	if (typeof value === 'number') return !Number.isFinite(value);
 	if (typeof value !== 'object' || value === null) return false;
 	if (levels === 0) return true;
 	if (Array.isArray(value)) {
-		for (const entry of value) if (isDeeperThan(entry, levels - 1)) return true;
+		for (const entry of value) if (isUnfit(entry, levels - 1)) return true;
 	} else {
 		for (const key in value)
-			if (isDeeperThan((value as Record<string, unknown>)[key], levels - 1)) return true;
+			if (isUnfit((value as Record<string, unknown>)[key], levels - 1)) return true;
 	}
 	return false;
 }
@@ -34,8 +36,7 @@ export function parseQuickly(text: string): Parsed | undefined {
 		: text;
 	try {
 		const value: unknown = JSON.parse(json);
-		const isTooDeep = text.length > 2 * LIMITS.jsonDepth && isDeeperThan(value, LIMITS.jsonDepth);
-		return isTooDeep ? undefined : { value, json };
+		return isUnfit(value, LIMITS.jsonDepth) ? undefined : { value, json };
 	} catch {
 		return undefined;
 	}

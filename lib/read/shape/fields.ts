@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { nameMatcher, splitsOf, unknownColumn } from '../columnNames';
 import type { Row, Rows } from '../reading';
+import { mayBeSpace } from '../spaces';
 
 /** A row as a reader gives it: a table's cells, or an object. */
 export type Entry = Row | unknown[];
@@ -40,7 +41,8 @@ function withFirstEntry(container: Row): Row {
 }
 
 export function isEmpty(cell: unknown): boolean {
-	if (typeof cell === 'string') return cell.trim() === '';
+	if (typeof cell === 'string')
+		return cell === '' || (mayBeSpace(cell.charCodeAt(0)) && cell.trim() === '');
 	return isContainer(cell) ? Object.keys(cell).length === 0 : cell === undefined || cell === null;
 }
 

@@ -83,12 +83,13 @@ export async function* readRecords(
 ): AsyncIterable<Rows> {
 	const { options, notes } = context;
 	const { skipLastRows = 0, detectLayout: guesses } = options;
-	const held: TableRecord[] = [];
+	let held: TableRecord[] = [];
 	let body: TableBody | undefined;
 	let afterGap = false;
 
 	function hold(records: TableRecord[]): void {
-		for (const record of records) {
+		for (let i = 0; i < records.length; i++) {
+			const record = records[i];
 			const isEmpty = holds(record, 0, '') && !record.fault && countFilled(record.cells, 1) === 0;
 			if (isEmpty && (guesses || record.width <= 1)) {
 				if (record.width > 1) notes.tally('empty row|dropped');
@@ -110,7 +111,7 @@ export async function* readRecords(
 		}
 		const end = Math.max(0, footerStart(held) - skipLastRows);
 		yield* rowsOf(body, body.take(held, end));
-		held.splice(0, end);
+		held = held.slice(end);
 	}
 
 	const skipped = held.splice(Math.max(0, held.length - skipLastRows));

@@ -1,0 +1,96 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Sieve } from '../../lib/read/json/sieve';
+import { textOf } from '../support/lanes';
+import { DEFAULTS, readInFull, type Given } from '../support/reading';
+import { chunkSizes, runs } from '../support/seeded';
+
+const isOpen = { column: 'state', operator: 'equals', values: ['open'] };
+const sieveFor = (record: object, given: object = {}) =>
+	Sieve.after(record, { ...DEFAULTS, conditions: [isOpen], ...given } as never);
+
+test.each([
+	['{"state":"shut"}', true],
+	[' { "a" : [ 1 , {"b":[]} ] , "state" : null , "c" : "\\u00e9\\n" } ', true],
+	['{"state":"op\\u0065n"}', false],
+	['{"state":"shut","state":"open"}', undefined],
+	['{"state":"shut","st\\u0061te":"open"}', undefined],
+	['{"a":{"state":"shut"}}', undefined],
+	['{"state":["open"]}', undefined],
+	['{"state":"shut","a":[1, ]}', undefined],
+	['{"state":"shut","a":01}', undefined],
+	['{"state":"shut","a":"\t"}', undefined],
+	['{"state":"shut",}', undefined],
+])('the sieve judges %s as %s', (text, verdict) => {
+	expect(sieveFor({ state: 'open' })!.rejects(text, 0)).toBe(verdict);
+});
+
+test('a key is text, and never part of the pattern', () => {
+	const column = '.*|(a)[b]{1}\\d$^+?"';
+	const sieve = sieveFor({ [column]: 1 }, { conditions: [{ ...isOpen, column }] })!;
+	expect(sieve.rejects(JSON.stringify({ [column]: 'shut' }), 0)).toBe(true);
+	expect(sieve.rejects('{"other":"shut"}', 0)).toBeUndefined();
+});
+
+test('no record is passed over while a name in the settings may be in it alone', () => {
+	expect(sieveFor({ state: 'open' }, { columns: ['later'] })).toBeUndefined();
+	expect(sieveFor({ state: 'open', a: {} }, { columns: ['a.b'] })).toBeUndefined();
+});
+
+test('filtered JSON gives the same rows, counts and refusals with and without the sieve', () => {
+	const value = fc.oneof(
+		fc.constantFrom('"open"', '"shut"', '"op\\u0065n"', '""', '1', '7.5e0', 'null', 'true', '"3"'),
+		fc.constant('12345678901234567890'),
+		fc.jsonValue({ maxDepth: 4 }).map((some) => JSON.stringify(some)),
+	);
+	const key = fc.constantFrom('state', 'n', 'State', 'st\\u0061te', 'x', 'y', '__proto__');
+	const extra = fc.array(fc.tuple(key, value), { maxLength: 1 });
+	const record = fc
+		.tuple(extra, value, value, extra, fc.constantFrom('', ' '))
+		.map(([before, state, n, after, space]) => {
+			const fields = [...before, ['state', state], ['n', n], ...after];
+			return `{${fields.map(([name, json]) => `${space}"${name}":${space}${json}`).join()}${space}}`;
+		});
+	const conditions = fc.subarray(
+		[
+			isOpen,
+			{ column: 'n', operator: 'lt', values: [5] },
+			{ column: 'n', operator: 'notEmpty', values: [] },
+		],
+		{ minLength: 1 },
+	);
+	const settings = fc.record({
+		conditions,
+		match: fc.constantFrom('all', 'any'),
+		onBadRow: fc.constantFrom('stop', 'skip', 'keep'),
+		rowLimit: fc.constantFrom(Infinity, Infinity, 2),
+		fileField: fc.constantFrom('', 'at'),
+		chunks: chunkSizes.map((sizes) => sizes.map((size) => 10 * size)),
+	});
+	const damage = fc.option(fc.tuple(fc.nat(), textOf('"', ',', '}', ']', '\\', '1', ' ')), {
+		freq: 2,
+	});
+	return fc.assert(
+		fc.asyncProperty(
+			fc.array(record, { minLength: 1, maxLength: 20 }),
+			settings,
+			damage,
+			fc.constantFrom('json', 'jsonl'),
+			async (some, given, damaged, fileType) => {
+				// The first chunks are joined for a sample, and the sieve starts only after them.
+				const records = [...Array(150).fill('{"state":"shut","n":9}'), ...some, ...some];
+				let content = fileType === 'json' ? `[${records.join(',\n')}]` : records.join('\n');
+				if (damaged) {
+					const at = content.length - 1 - (damaged[0] % some.join().length);
+					content = content.slice(0, at) + damaged[1] + content.slice(at + 1);
+				}
+				const outcome = (fastLane: boolean) =>
+					readInFull(content, { ...given, fileType, fastLane } as Given).catch((error) =>
+						error.advice === undefined ? Promise.reject(error) : error.message,
+					);
+				expect(await outcome(true)).toEqual(await outcome(false));
+			},
+		),
+		runs(300),
+	);
+});
