@@ -3,6 +3,9 @@ import { FileError } from '../errors';
 import { formatBytes } from '../wording';
 import type { Bytes } from './file';
 
+/** As many as one call to the system can write. */
+const MOST_CHUNKS = 1024;
+
 /** Takes chunks until `isEnough`, and gives them along with the whole sequence from its start. */
 export async function lookAhead<T>(
 	chunks: AsyncIterable<T>,
@@ -29,6 +32,18 @@ export async function peek(bytes: Bytes, length: number): Promise<{ head: Buffer
 	let seen = 0;
 	const { first, all } = await lookAhead(bytes, (chunk) => (seen += chunk.length) >= length);
 	return { head: Buffer.concat(first, Math.min(seen, length)), bytes: all };
+}
+
+/** Groups the chunks, so that each group but the last has about this many bytes. */
+export async function* inBlocks(bytes: Bytes, least: number): AsyncIterable<Uint8Array[]> {
+	let [chunks, length] = [[] as Uint8Array[], 0];
+	for await (const chunk of bytes) {
+		chunks.push(chunk);
+		if ((length += chunk.length) < least && chunks.length < MOST_CHUNKS) continue;
+		yield chunks;
+		[chunks, length] = [[], 0];
+	}
+	if (length > 0) yield chunks;
 }
 
 export function asBuffer(chunk: Uint8Array): Buffer {

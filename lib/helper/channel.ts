@@ -24,6 +24,14 @@ interface Wire {
 
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 
+/** Begins a stream's work at once, which saves the round trip until its first chunk is asked for. */
+function started(stream: Stream): AsyncIterator<unknown> {
+	const iterator = stream[Symbol.asyncIterator]();
+	const steps = [iterator.next()];
+	steps[0].catch(() => {});
+	return { next: () => steps.pop() ?? iterator.next(), return: iterator.return?.bind(iterator) };
+}
+
 /** Calls between two processes. An argument or a result may be a stream, which crosses on demand. */
 export class Channel {
 	private readonly wire: BirpcReturn<Wire, Wire>;
@@ -79,7 +87,7 @@ export class Channel {
 
 	private outgoing(value: unknown): unknown {
 		if (!isObject(value) || !(Symbol.asyncIterator in value)) return value;
-		this.lent.set(++this.lastStream, (value as Stream)[Symbol.asyncIterator]());
+		this.lent.set(++this.lastStream, started(value as Stream));
 		return { $stream: this.lastStream } satisfies StreamHandle;
 	}
 
@@ -105,10 +113,12 @@ export class Channel {
 	}
 
 	private borrow(id: number): AsyncIterableIterator<unknown> {
+		let hasEnded = false;
 		const request = (): Promise<IteratorResult<unknown>> => {
+			if (hasEnded) return Promise.resolve(DONE);
 			const step = this.whileOpen(() => this.wire.next(id));
 			// A fault is thrown when its chunk's turn comes.
-			step.catch(() => {});
+			step.then(({ done }) => (hasEnded ||= done === true)).catch(() => {});
 			return step;
 		};
 		const ahead = Array.from({ length: CHUNKS_AHEAD - 1 }, request);
@@ -119,7 +129,7 @@ export class Channel {
 				return ahead.shift() as Promise<IteratorResult<unknown>>;
 			},
 			return: async () => {
-				this.whileOpen(() => this.wire.stop(id)).catch(() => {});
+				if (!hasEnded) this.whileOpen(() => this.wire.stop(id)).catch(() => {});
 				return DONE;
 			},
 		};

@@ -2,11 +2,20 @@ import { posix } from 'node:path';
 import { bestEffort } from '../abort';
 import { httpTarget } from '../copy/httpTarget';
 import type { Target } from '../copy/target';
+import { inBlocks } from '../files/bytes';
+import type { Bytes } from '../files/file';
 import type { Host } from '../host';
 import { Retrier } from '../retrier';
 import type { Store } from '../stores/store';
 import { fromRequestSpec, type StoreFile, type TargetSpec } from './locations';
 import type { Session } from './session';
+
+const BINARY_CHUNK_BYTES = 512 * 1024;
+
+/** Each chunk costs n8n a message and a write. */
+async function* inLargeChunks(bytes: Bytes): Bytes {
+	for await (const chunks of inBlocks(bytes, BINARY_CHUNK_BYTES)) yield Buffer.concat(chunks);
+}
 
 export function storeTarget(store: Store, spec: Extract<TargetSpec, StoreFile>): Target {
 	const { path, options } = spec;
@@ -61,7 +70,7 @@ export async function targetOf(
 				fileName: posix.basename(spec.path),
 				stat: async () => undefined,
 				write: async ({ bytes, contentType }) => ({
-					binary: await host.saveBinary(bytes, spec.path, contentType),
+					binary: await host.saveBinary(inLargeChunks(bytes), spec.path, contentType),
 				}),
 			};
 	}

@@ -1,4 +1,5 @@
 import type { FileHandle } from 'node:fs/promises';
+import { inBlocks } from '../../files/bytes';
 import type { Bytes } from '../../files/file';
 import { MIB } from '../../limits';
 
@@ -22,23 +23,20 @@ export async function* readAll(handle: FileHandle, size: number): Bytes {
 	}
 }
 
-async function writeBlock(handle: FileHandle, chunks: Uint8Array[], length: number): Promise<void> {
+async function writeBlock(handle: FileHandle, chunks: Uint8Array[]): Promise<void> {
 	const { bytesWritten } = await handle.writev(chunks);
 	// A disk that fills up takes a part without complaint. Only the next write gives the reason.
-	if (bytesWritten < length) await handle.writeFile(Buffer.concat(chunks).subarray(bytesWritten));
+	if (bytesWritten < chunks.reduce((sum, { length }) => sum + length, 0))
+		await handle.writeFile(Buffer.concat(chunks).subarray(bytesWritten));
 }
 
 /** Gathers the next block while the last one is written. */
 export async function writeAll(handle: FileHandle, bytes: Bytes): Promise<void> {
-	let [chunks, length, writing] = [[] as Uint8Array[], 0, Promise.resolve()];
-	for await (const chunk of bytes) {
-		chunks.push(chunk);
-		if ((length += chunk.length) < BLOCK_BYTES && chunks.length < 1024) continue;
+	let writing = Promise.resolve();
+	for await (const chunks of inBlocks(bytes, BLOCK_BYTES)) {
 		await writing;
-		writing = writeBlock(handle, chunks, length);
+		writing = writeBlock(handle, chunks);
 		writing.catch(() => {});
-		[chunks, length] = [[], 0];
 	}
 	await writing;
-	if (length > 0) await writeBlock(handle, chunks, length);
 }
