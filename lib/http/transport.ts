@@ -47,6 +47,9 @@ export interface Answer {
 	close(): void;
 }
 
+/** At undici's 64 KiB, the socket is paused and resumed for every chunk. */
+const BUFFERED_BYTES = 128 * 1024;
+
 /** A server may spread these lists over several lines. */
 const LIST_HEADERS = ['content-encoding', 'link'];
 
@@ -63,7 +66,11 @@ export class Transport {
 			await this.assertAllowed(hop, proxy !== '');
 			signal.throwIfAborted();
 			const request = { origin: link.origin, path: link.secret.target, method, headers, body };
-			const sending = this.dispatcher(proxy, hop.allowPrivate).request({ ...request, signal });
+			const sending = this.dispatcher(proxy, hop.allowPrivate).request({
+				...request,
+				signal,
+				highWaterMark: BUFFERED_BYTES,
+			});
 			// undici heeds a signal only once it has a connection.
 			return answerOf(await unlessAborted(sending, signal), link.host);
 		} catch (error) {

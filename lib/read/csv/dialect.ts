@@ -1,6 +1,6 @@
 import type { ReadOptions } from '../reading';
 import { detectDelimiter } from './delimiter';
-import type { Syntax } from './fastLane';
+import type { Syntax } from './indexed';
 import { hideEscapes } from './quotes';
 import { tryDialect, type Sample, type Trial } from './trial';
 

@@ -1,6 +1,6 @@
 // Quotes that RFC 4180 does not provide for.
 import { kindOf, isValue } from '../table/kinds';
-import type { Syntax, TextRecord } from './fastLane';
+import type { Syntax, TextRecord } from './indexed';
 
 /** A noncharacter, which stands in for an escaped quote while a record is read. */
 const HIDDEN_QUOTE = '\ufffe';

@@ -3,7 +3,8 @@ import { parse } from 'csv-parse/sync';
 import { LIMITS } from '../../limits';
 import { BuiltRecord, type Fault } from '../table/cells';
 import { countLineEnds } from '../text';
-import { FastLane, type Irregular, type Syntax, type TextRecord } from './fastLane';
+import { FastLane, type Irregular } from './fastLane';
+import type { Syntax, TextRecord } from './indexed';
 import { endOfLines } from './lines';
 
 function parseFirst(text: string, { delimiter, quote, trim }: Syntax): string[] | Irregular {
@@ -53,7 +54,7 @@ export function isRecord(result: Result): result is TextRecord {
 
 /** Reads the records of one text. */
 export class RecordReader {
-	private readonly lane?: FastLane;
+	readonly lane?: FastLane;
 
 	constructor(
 		readonly text: string,

@@ -2,10 +2,16 @@ import type { FileError } from '../../errors';
 import { LIMITS } from '../../limits';
 import { placeName } from '../notes';
 import type { ReadContext } from '../reading';
-import { BuiltRecord, tooManyColumns, type Fault, type TableRecord } from '../table/cells';
+import {
+	BuiltRecord,
+	tooManyColumns,
+	type Fault,
+	type RecordBatch,
+	type TableRecord,
+} from '../table/cells';
 import { PIECE_CHARS, recordTooLarge, type Consumer } from '../text';
 import type { Dialect } from './dialect';
-import type { TextRecord } from './fastLane';
+import type { IndexedRun, TextRecord } from './indexed';
 import { afterLineEnd, endOfLines, lengthOfWholeLines, lineAt } from './lines';
 import {
 	hideEscapes,
@@ -29,6 +35,8 @@ const SWALLOWS: Fault = {
 const END_OF_FILE = '\x1a';
 
 const BATCH_CHARS = 2 * PIECE_CHARS;
+/** A shorter run is not worth a batch of its own. */
+const SHORTEST_RUN = 128;
 
 /** The text at hand: as it is, and with its backslash escapes hidden if it has any. */
 interface Stretch {
@@ -40,7 +48,7 @@ interface Stretch {
 }
 
 /** Cuts delimited text into records. */
-export class RecordSplitter implements Consumer<TableRecord[]> {
+export class RecordSplitter implements Consumer<RecordBatch> {
 	private hasEscapes: boolean;
 	/** A stray quote was open up to this line. The lines before it are read one by one. */
 	private singleUntil = 0;
@@ -53,17 +61,17 @@ export class RecordSplitter implements Consumer<TableRecord[]> {
 		this.hasEscapes = dialect.hasEscapes;
 	}
 
-	*consume(given: string, isLast: boolean): Generator<TableRecord[], string> {
+	*consume(given: string, isLast: boolean): Generator<RecordBatch, string> {
 		const text = isLast && given.endsWith(END_OF_FILE) ? given.slice(0, -1) : given;
 		const stretch = this.stretchOf(text, isLast);
 		let at = 0;
-		do {
-			const batch: TableRecord[] = [];
+		for (let isStuck = false; at < stretch.end && !isStuck;) {
+			const batches: RecordBatch[] = [];
 			const start = at;
-			at = this.fill(batch, stretch, start, isLast);
-			yield batch;
-			if (at - start < BATCH_CHARS) break;
-		} while (at < stretch.end);
+			at = this.fill(batches, stretch, start, isLast);
+			isStuck = at - start < BATCH_CHARS;
+			yield* batches;
+		}
 		// A line with far too many cells is refused before its end has come.
 		if (at === stretch.end && text.length - at > LIMITS.columns) {
 			const start = stretch.plain.read(at, text.length, this.line);
@@ -76,23 +84,47 @@ export class RecordSplitter implements Consumer<TableRecord[]> {
 		return recordTooLarge(this.line, "Check 'File Type', 'Delimiter' and 'Quote'.");
 	}
 
-	/** Adds the records from `start` on to a batch, and gives the position after them. */
-	private fill(batch: TableRecord[], stretch: Stretch, start: number, isLast: boolean): number {
+	/** Adds the records from `start` on, and gives the position after them. */
+	private fill(batches: RecordBatch[], stretch: Stretch, start: number, isLast: boolean): number {
 		const { text } = stretch.plain;
+		const end = Math.min(stretch.end, start + BATCH_CHARS);
+		let records: TableRecord[] = [];
 		let at = start;
-		while (at < stretch.end && at - start < BATCH_CHARS) {
+		while (at < end) {
+			const run = this.runAt(stretch, at, end);
+			if (run && run.length > 0) {
+				if (run.length >= SHORTEST_RUN) {
+					batches.push(records, run);
+					records = [];
+				} else for (let i = 0; i < run.length; i++) records.push(run.record(i));
+				this.line = run.lines[run.length];
+				if ((at = afterLineEnd(text, run.end)) >= end) break;
+			}
 			const record = this.next(stretch, at, !isLast && text.length - at <= LIMITS.recordChars);
 			if (!record) break;
 			this.assertWithinLimits(record);
-			const end = at + record.size;
-			const isUnended = end === text.length;
-			const needsMending = stretch.needsMending || isUnended;
-			batch.push(needsMending ? this.mended(record, text.slice(at, end), isUnended) : record);
+			const isUnended = at + record.size === text.length;
+			records.push(
+				stretch.needsMending || isUnended
+					? this.mended(record, text.slice(at, at + record.size), isUnended)
+					: record,
+			);
 			this.line += record.lines;
-			at = afterLineEnd(text, end);
+			at = afterLineEnd(text, at + record.size);
 		}
+		batches.push(records);
 		return at;
 	}
+
+	/** The records at `at` that need no second look. */
+	private runAt({ plain, needsMending }: Stretch, at: number, end: number): IndexedRun | undefined {
+		if (needsMending || this.line < this.singleUntil) return undefined;
+		return plain.lane?.readRun(at, end, this.line, this.dialect.width, this.isOneRow);
+	}
+
+	private readonly isOneRow = (record: TextRecord): boolean =>
+		this.context.options.quote !== undefined ||
+		!swallowsRows(record, this.dialect.width, this.dialect);
 
 	private assertWithinLimits({ size, width }: TextRecord): void {
 		if (width > LIMITS.columns) throw tooManyColumns(placeName('Line', this.line));
@@ -127,7 +159,6 @@ export class RecordSplitter implements Consumer<TableRecord[]> {
 		const record = reader.read(at, limit, line);
 		if (record === 'open' && mayWait) return undefined;
 		const fits = isRecord(record) && record.width === dialect.width;
-		if (fits && record.lines === 1) return record;
 
 		// The first backslash escape may come after the sample.
 		if (
@@ -150,11 +181,7 @@ export class RecordSplitter implements Consumer<TableRecord[]> {
 			return this.stray(lineAt(reader.text, at), UNCLOSED);
 		}
 		const mayBeRows = record.lines > 1 || (!fits && dialect.delimiter === '\t');
-		if (
-			mayBeRows &&
-			this.context.options.quote === undefined &&
-			swallowsRows(record, dialect.width, dialect)
-		) {
+		if (mayBeRows && !this.isOneRow(record)) {
 			this.singleUntil = Math.max(this.singleUntil, line + record.lines);
 			return this.stray(lineAt(reader.text, at), SWALLOWS);
 		}

@@ -1,6 +1,7 @@
 // Most of a filter's time would go into parsing records that it throws away. One pattern proves
 // that a record is valid JSON, and captures only the values that the conditions test.
 import { toRow, type ReadOptions } from '../reading';
+import { shortDecimal } from '../shape/numbers';
 import { prefilterOf, type Prefilter } from '../shape/prefilter';
 import { parseValue } from './values';
 
@@ -35,7 +36,8 @@ function recordPattern(keys: string[]): RegExp {
 }
 
 function valueOf(json: string): unknown {
-	return json[0] === '"' && !json.includes('\\') ? json.slice(1, -1) : parseValue(json, true).value;
+	if (json[0] === '"' && !json.includes('\\')) return json.slice(1, -1);
+	return shortDecimal(json) ?? parseValue(json, true).value;
 }
 
 /** Tells without parsing that the conditions reject a record. */

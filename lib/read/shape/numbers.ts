@@ -7,6 +7,7 @@ export const CURRENCY_SYMBOL = '[A-Z]{0,3}\\p{Sc}|kr\\.?|Rs\\.?|zł|Kč|Ft|[円�
 const CURRENCY_BEFORE = `(?:(?:${CURRENCY_SYMBOL})\\s*|(?<code>[A-Z]{3})\\s+)`;
 const CURRENCY_AFTER = `(?:\\s*(?:${CURRENCY_SYMBOL}|(?<code2>[A-Z]{3})))`;
 const MINUS = /[-(]/;
+const ZERO = 0x30;
 
 let currencyCodes: Set<string> | undefined;
 
@@ -14,10 +15,28 @@ function isCurrencyCode(code: string): boolean {
 	return (currencyCodes ??= new Set(Intl.supportedValuesOf('currency'))).has(code);
 }
 
+/** Reads 12 or 12.5 several times as fast as `Number`. Up to 15 digits, the division rounds as it does. */
+export function shortDecimal(text: string): number | undefined {
+	if (text === '' || text.length > 15) return undefined;
+	let digits = 0;
+	let scale = 0;
+	for (let at = 0; at < text.length; at++) {
+		const digit = text.charCodeAt(at) - ZERO;
+		if (digit >= 0 && digit <= 9) {
+			digits = digits * 10 + digit;
+			scale *= 10;
+		} else if (at > 0 && scale === 0 && text[at] === '.') scale = 1;
+		else return undefined;
+	}
+	return digits / (scale || 1);
+}
+
 /** A number in the notation of programs. An integer that a number would round is a bigint. */
 export function plainNumber(cell: unknown): number | bigint | undefined {
 	if (typeof cell === 'number') return cell;
 	if (typeof cell !== 'string' || cell.length > MOST_CHARS) return undefined;
+	const short = shortDecimal(cell);
+	if (short !== undefined) return short;
 	const text = cell.trim();
 	if (!PLAIN.test(text)) return undefined;
 	if (text.length > 15 && isInexact(text.replace('+', ''))) return BigInt(text);

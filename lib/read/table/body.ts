@@ -2,7 +2,14 @@ import { FileError } from '../../errors';
 import { count, quote } from '../../wording';
 import { placeName, reportBadRow, type LeftOut } from '../notes';
 import type { ReadContext, Rows } from '../reading';
-import { holds, isLone, textOf, type LineWord, type TableRecord } from './cells';
+import {
+	isLone,
+	recordsIn,
+	textOf,
+	type LineWord,
+	type RecordRun,
+	type TableRecord,
+} from './cells';
 import { Columns } from './columns';
 import { widthFault } from './faults';
 import { judgeLastRecord, type Finding } from './footer';
@@ -10,7 +17,7 @@ import { isRule } from './kinds';
 import type { Layout } from './layout';
 import { Output } from './output';
 import { Profile } from './profile';
-import { secondTable, startsTable } from './secondTable';
+import { LOOK_AHEAD, secondTable, startsTable } from './secondTable';
 
 const STUDIED_ROWS = 100;
 const MOST_SUMMARY_LINES = 8;
@@ -41,10 +48,28 @@ export class TableBody {
 
 	/** Takes the records before `end`, which are too far from the end of the file to be its footer. */
 	*take(records: TableRecord[], end: number): Iterable<Rows> {
-		for (let i = 0; i < end;) {
-			i = this.takeUntilDue(records, i, end);
+		for (let i = 0; i < end; i++) {
+			if (this.isInTable(records, i)) this.addRow(records[i], this.profile.rows < STUDIED_ROWS);
 			if (this.output.isDue) yield* this.output.take();
 		}
+	}
+
+	/** Takes all these records, which `next` follows. */
+	takeBefore(records: TableRecord[], next: RecordRun): Iterable<Rows> {
+		return this.take([...records, ...recordsIn(next.slice(0, LOOK_AHEAD))], records.length);
+	}
+
+	/** Takes a run by its columns, if each of its records is sure to be an ordinary row. */
+	*takeRun(run: RecordRun, next: RecordRun): Iterable<Rows> {
+		const { profile, header } = this;
+		const isOrdinary =
+			profile.rows >= STUDIED_ROWS &&
+			!this.isBelowGap &&
+			this.columns.fitsAll(run) &&
+			(header.length < 2 || run.countOf(1, header[1]) === 0);
+		if (!isOrdinary) return yield* this.takeBefore(recordsIn(run), next);
+		profile.countRun(run);
+		this.output.addRun(run);
 	}
 
 	/** Takes the last records. Those that differ from the rows are the footer, unless a row follows. */
@@ -84,14 +109,6 @@ export class TableBody {
 		this.context.notes.leaveOut({ kind, line, reason: `${this.placeOf(record)} ${reason}`, text });
 	}
 
-	/** This loop stands apart because V8 optimizes a generator less well. */
-	private takeUntilDue(records: TableRecord[], start: number, end: number): number {
-		let i = start;
-		for (; i < end && !this.output.isDue; i++)
-			if (this.isInTable(records, i)) this.addRow(records[i], this.profile.rows < STUDIED_ROWS);
-		return i;
-	}
-
 	private leaveOutFooter(footer: Suspect[]): void {
 		// Below a gap, the lines stand or fall together.
 		const isBlock =
@@ -121,8 +138,7 @@ export class TableBody {
 			return this.skip('title', record, 'ruled line');
 		// The first name is compared last, as it may carry the byte order mark of an appended file.
 		if (
-			header.length > 1 &&
-			holds(record, 1, header[1]) &&
+			record.cell(1) === header[1] &&
 			header.every((name, i) => String(record.cell(i)).trim() === name)
 		)
 			return this.skip('title', record, 'repeated header');

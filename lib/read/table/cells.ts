@@ -1,7 +1,7 @@
 import { FileError } from '../../errors';
 import { LIMITS } from '../../limits';
 import { count } from '../../wording';
-import { Span, type LazyRow } from '../reading';
+import type { LazyRow, Span } from '../reading';
 
 export type Cell = string | number | boolean;
 
@@ -39,6 +39,29 @@ export interface TableRecord extends LazyRow {
 	cell(column: number): Cell;
 }
 
+/**
+ * Records that follow one another, all sound, of one width, and with a filled first cell. Going down
+ * its columns takes a fraction of the time that its records would take one by one.
+ */
+export interface RecordRun {
+	readonly length: number;
+	readonly width: number;
+	record(index: number): TableRecord;
+	slice(start: number, end: number): RecordRun;
+	cell(index: number, column: number): string;
+	/** As for a single record. */
+	locate(index: number, column: number, span: Span): string | undefined;
+	countOf(column: number, text: string): number;
+}
+
+export type RecordBatch = TableRecord[] | RecordRun;
+
+export function recordsIn(run: RecordRun): TableRecord[] {
+	const records = new Array<TableRecord>(run.length);
+	for (let i = 0; i < records.length; i++) records[i] = run.record(i);
+	return records;
+}
+
 /** A record whose cells are already made. */
 export class BuiltRecord implements TableRecord {
 	afterGap = false;
@@ -70,15 +93,6 @@ export class BuiltRecord implements TableRecord {
 	locate(): undefined {
 		return undefined;
 	}
-}
-
-const span = new Span();
-
-/** Whether the cell is this text. It is asked of every record, so it makes no string if it can. */
-export function holds(record: TableRecord, column: number, text: string): boolean {
-	const source = record.locate(column, span);
-	if (source === undefined) return record.cell(column) === text;
-	return span.end - span.start === text.length && source.startsWith(text, span.start);
 }
 
 export function tooManyColumns(place: string): FileError {

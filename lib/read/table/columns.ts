@@ -1,4 +1,12 @@
-import { BuiltRecord, isFilled, isLone, type Cell, type LineWord, type TableRecord } from './cells';
+import {
+	BuiltRecord,
+	isFilled,
+	isLone,
+	type Cell,
+	type LineWord,
+	type RecordRun,
+	type TableRecord,
+} from './cells';
 import type { Layout } from './layout';
 import { nameMaker, uniqueNames } from './names';
 
@@ -56,6 +64,14 @@ export class Columns {
 		const fitted = record.cells.slice(this.start, this.end);
 		while (fitted.length < this.names.length) fitted.push('');
 		return new BuiltRecord(fitted, record.line);
+	}
+
+	/** Whether no record of the run is short, or has anything beside the usual columns. */
+	fitsAll(run: RecordRun): boolean {
+		if (run.width !== this.width || this.start > 0) return false;
+		for (let column = this.end; column < run.width; column++)
+			if (run.countOf(column, '') < run.length) return false;
+		return true;
 	}
 
 	/** The filled cells outside the usual columns, each with a name of its own. */

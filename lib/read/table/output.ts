@@ -1,6 +1,6 @@
 import type { LazyRow, ReadOptions, Rows } from '../reading';
 import { prefilterOf, type Prefilter } from '../shape/prefilter';
-import { BuiltRecord, type Cell, type LineWord, type TableRecord } from './cells';
+import { BuiltRecord, type Cell, type LineWord, type RecordRun, type TableRecord } from './cells';
 import type { Columns } from './columns';
 
 interface Batch extends Rows {
@@ -39,6 +39,21 @@ export class Output {
 		const cells = [...columns.fit(record).cells, ...beside.map(([, cell]) => cell)];
 		this.push(this.open(names), record, new BuiltRecord(cells, record.line));
 		this.current = this.open(columns.names);
+	}
+
+	/** For a run that fits the columns. */
+	addRun(run: RecordRun): void {
+		const { prefilter, current } = this;
+		const needed = prefilter?.needed ?? [];
+		const tested: Cell[] = [];
+		for (let row = 0; row < run.length; row++) {
+			for (let i = 0; i < needed.length; i++) tested[needed[i]] = run.cell(row, needed[i]);
+			if (prefilter?.rejects(tested)) current.passedOver.count++;
+			else {
+				const record = run.record(row);
+				this.push(current, record, this.columns.fit(record));
+			}
+		}
 	}
 
 	/** It holds more than one batch. They must leave before any later bad row is reported. */

@@ -7,6 +7,7 @@ import {
 	textOf,
 	type Cell,
 	type LineWord,
+	type RecordRun,
 	type TableRecord,
 } from './cells';
 import type { Columns } from './columns';
@@ -133,6 +134,12 @@ export class Profile {
 		if (row.width < this.narrowest) this.narrowest = row.width;
 		this.rows++;
 		this.sums.add(row);
+	}
+
+	countRun(run: RecordRun): void {
+		this.narrowest = Math.min(this.narrowest, run.width);
+		this.rows += run.length;
+		this.sums.addRun(run);
 	}
 
 	/** Takes in the rest, from the first and the last rows. */

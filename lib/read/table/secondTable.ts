@@ -12,7 +12,7 @@ import {
 } from './kinds';
 
 /** How many records below a possible header show whether it is one. */
-const LOOK_AHEAD = 5;
+export const LOOK_AHEAD = 5;
 
 /** Whether a record below a gap or a footer names the records that follow it. `sample` starts the first table. */
 export function startsTable(records: TableRecord[], index: number, sample: TableRecord[]): boolean {

@@ -1,6 +1,6 @@
 // Adds up the columns of numbers, to tell a total from a row in any language.
 import { Span } from '../reading';
-import type { Cell, TableRecord } from './cells';
+import type { Cell, RecordRun, TableRecord } from './cells';
 import { columnsOf, kindOf } from './kinds';
 
 /** Of a wider table, this many columns are added up at each side. */
@@ -10,10 +10,7 @@ const [ZERO, NINE, POINT, COMMA, ...MINUS_SIGNS] = [...'09.,-−('].map((sign) =
 const span = new Span();
 
 /** A number as exports write it, or 0. It runs for every row, so it uses no pattern. */
-function amountOf(record: TableRecord, column: number, decimalMark: number): number {
-	const source = record.locate(column, span);
-	if (source !== undefined) return amountIn(source, span.start, span.end, decimalMark);
-	const cell = record.cell(column);
+function amountOf(cell: Cell, decimalMark: number): number {
 	if (typeof cell === 'string') return amountIn(cell, 0, cell.length, decimalMark);
 	return typeof cell === 'number' ? cell : 0;
 }
@@ -56,11 +53,23 @@ class Sum {
 	}
 
 	amountIn(record: TableRecord): number {
-		return amountOf(record, this.column, this.decimalMark);
+		return amountOf(record.cell(this.column), this.decimalMark);
 	}
 
-	add(row: TableRecord): void {
-		const amount = this.amountIn(row);
+	addRun(run: RecordRun): void {
+		const { column, decimalMark } = this;
+		// The sample may have had a wider record.
+		for (let row = 0; row < run.length && column < run.width; row++) {
+			const text = run.locate(row, column, span);
+			this.add(
+				text === undefined
+					? amountOf(run.cell(row, column), decimalMark)
+					: amountIn(text, span.start, span.end, decimalMark),
+			);
+		}
+	}
+
+	add(amount: number): void {
 		if (amount === 0) return;
 		this.total += amount;
 		this.terms++;
@@ -74,9 +83,7 @@ class Sum {
 		const rounding = decimals < 2 ? 0 : Math.sqrt(this.terms) / 10 ** decimals;
 		const tolerance = Math.min(rounding, Math.abs(total) / 1e4) + Math.abs(total) / 1e10;
 		// A total may have the first thousands separator of its column.
-		return [POINT, COMMA].some(
-			(mark) => Math.abs(amountOf(record, this.column, mark) - total) <= tolerance,
-		);
+		return [POINT, COMMA].some((mark) => Math.abs(amountOf(cell, mark) - total) <= tolerance);
 	}
 
 	/** False if the terms cancel out, or if the sum only continues a series such as 10, 20, 30. */
@@ -128,7 +135,11 @@ export class Sums {
 	}
 
 	add(row: TableRecord): void {
-		for (let i = 0; i < this.sums.length; i++) this.sums[i].add(row);
+		for (const sum of this.sums) sum.add(sum.amountIn(row));
+	}
+
+	addRun(run: RecordRun): void {
+		for (const sum of this.sums) sum.addRun(run);
 	}
 
 	/** Whether `record` holds a sum of which `others` are terms too, so that they are rows. */

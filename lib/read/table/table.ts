@@ -7,39 +7,19 @@ import type { ReadContext, Rows } from '../reading';
 import { TableBody } from './body';
 import {
 	BuiltRecord,
-	countFilled,
-	holds,
+	recordsIn,
 	textOf,
 	type LineWord,
+	type RecordBatch,
 	type Records,
 	type TableRecord,
 } from './cells';
+import { Held } from './held';
 import { detectLayout } from './layout';
-
-const SAMPLE_RECORDS = 1000;
-const FOOTER_RECORDS = 100;
-/** Very wide or very long records end both sooner, so that memory stays bounded. */
-const MOST_WEIGHT = 2_000_000;
-const FEWEST_RECORDS = 6;
-
-/** How many of `records` fit the bound, from their start. */
-function countWithin(records: TableRecord[], most: number): number {
-	let taken = 0;
-	for (let weight = 0; taken < Math.min(most, records.length); taken++) {
-		if (weight > MOST_WEIGHT && taken >= FEWEST_RECORDS) break;
-		weight += records[taken].size + 50 * records[taken].width;
-	}
-	return taken;
-}
-
-function footerStart(records: TableRecord[]): number {
-	return records.length - countWithin(records.slice(-FOOTER_RECORDS).reverse(), FOOTER_RECORDS);
-}
 
 /** Judges the first records, and takes the titles and the header out of them. */
 function openBody(
-	records: TableRecord[],
-	sampleSize: number,
+	{ records, sampleSize }: Held,
 	context: ReadContext,
 	lineWord: LineWord,
 ): TableBody {
@@ -77,44 +57,29 @@ function* rowsOf(body: TableBody, ...steps: Iterable<Rows>[]): Iterable<Rows> {
 }
 
 export async function* readRecords(
-	batches: AsyncIterable<TableRecord[]>,
+	batches: AsyncIterable<RecordBatch>,
 	context: ReadContext,
 	lineWord: LineWord,
 ): AsyncIterable<Rows> {
 	const { options, notes } = context;
 	const { skipLastRows = 0, detectLayout: guesses } = options;
-	let held: TableRecord[] = [];
+	const held = new Held(context);
 	let body: TableBody | undefined;
-	let afterGap = false;
 
-	function hold(records: TableRecord[]): void {
-		for (let i = 0; i < records.length; i++) {
-			const record = records[i];
-			const isEmpty = holds(record, 0, '') && !record.fault && countFilled(record.cells, 1) === 0;
-			if (isEmpty && (guesses || record.width <= 1)) {
-				if (record.width > 1) notes.tally('empty row|dropped');
-				afterGap = true;
-			} else {
-				record.afterGap = afterGap;
-				afterGap = false;
-				held.push(record);
-			}
+	for await (const batch of batches) {
+		if (batch.length === 0) continue;
+		if (!Array.isArray(batch) && body && held.isReplacedBy(batch)) {
+			yield* rowsOf(body, held.replaceBy(batch, body));
+			continue;
 		}
+		held.add(Array.isArray(batch) ? batch : recordsIn(batch));
+		if (!body && held.sampleSize >= held.records.length - skipLastRows) continue;
+		body ??= openBody(held, context, lineWord);
+		yield* rowsOf(body, held.passOn(body));
 	}
 
-	for await (const records of batches) {
-		hold(records);
-		if (!body) {
-			const sampleSize = countWithin(held, SAMPLE_RECORDS);
-			if (sampleSize >= held.length - skipLastRows) continue;
-			body = openBody(held, sampleSize, context, lineWord);
-		}
-		const end = Math.max(0, footerStart(held) - skipLastRows);
-		yield* rowsOf(body, body.take(held, end));
-		held = held.slice(end);
-	}
-
-	const skipped = held.splice(Math.max(0, held.length - skipLastRows));
+	const { records } = held;
+	const skipped = records.splice(Math.max(0, records.length - skipLastRows));
 	if (skipped.length > 0) notes.remark(`skipped the last ${count(skipped.length, 'row')}`);
 	for (const { line, text } of skipped)
 		notes.leaveOut({
@@ -123,10 +88,10 @@ export async function* readRecords(
 			reason: "'Skip Last Rows (Footer)' leaves it out",
 			text,
 		});
-	if (!body && held.length === 0) return;
-	const table = body ?? openBody(held, countWithin(held, SAMPLE_RECORDS), context, lineWord);
-	const end = guesses && options.skipLastRows === undefined ? footerStart(held) : held.length;
-	yield* rowsOf(table, table.take(held, end), table.takeLast(held.slice(end)));
+	if (!body && records.length === 0) return;
+	body ??= openBody(held, context, lineWord);
+	const end = guesses && options.skipLastRows === undefined ? held.footerStart : records.length;
+	yield* rowsOf(body, body.take(records, end), body.takeLast(records.slice(end)));
 }
 
 /** Finds the table among the rows of a sheet. */
