@@ -19,6 +19,8 @@ const NODE_24_FLAGS = [
 	'--scavenger-max-new-space-capacity-mb=4',
 	// Rows that outlive one collection would make V8 put all later ones in the old space.
 	'--no-allocation-site-pretenuring',
+	// So little survives that waking more threads costs more than they save.
+	'--no-parallel-scavenge',
 ];
 /** Nearly all that a job allocates is soon garbage, which young collections free at little cost. */
 const COLLECTOR_FLAGS = [

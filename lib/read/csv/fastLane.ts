@@ -117,8 +117,10 @@ export class FastLane {
 	private closingQuote(opening: number, limit: number): number {
 		const { text, syntax, quoteCode } = this.index;
 		let close = text.indexOf(syntax.quote, opening + 1);
-		while (close >= 0 && close + 1 < limit && text.charCodeAt(close + 1) === quoteCode)
+		while (close >= 0 && close + 1 < limit && text.charCodeAt(close + 1) === quoteCode) {
+			this.index.hasDoubledQuotes = true;
 			close = text.indexOf(syntax.quote, close + 2);
+		}
 		return close < limit ? close : -1;
 	}
 }

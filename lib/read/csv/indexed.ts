@@ -22,6 +22,8 @@ const found = new Span();
 export class CellIndex {
 	/** For each record, the position before its start, and then the end of each of its cells. */
 	bounds: Int32Array;
+	/** Until a cell with doubled quotes is seen, none has to be searched for them. */
+	hasDoubledQuotes = false;
 	readonly delimiterCode: number;
 	readonly quoteCode: number;
 
@@ -86,7 +88,9 @@ export class CellIndex {
 	}
 
 	private unquote(span: Span): boolean {
-		return this.text.indexOf(this.syntax.quote, ++span.start) === --span.end;
+		span.start++;
+		span.end--;
+		return !this.hasDoubledQuotes || this.text.indexOf(this.syntax.quote, span.start) === span.end;
 	}
 }
 

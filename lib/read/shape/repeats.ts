@@ -3,6 +3,8 @@ import { REPEAT } from '../packedRows';
 
 /** Longer cells seldom repeat, and V8 shares single characters anyway. */
 const [SHORTEST, LONGEST] = [2, 32];
+/** After so many cells that are no repeat, a column is taken to have none. */
+const MOST_NEW_IN_A_ROW = 48;
 const HASH_BITS = 10;
 const MOST_CHARS = 256 * 1024;
 
@@ -28,21 +30,31 @@ function areEqual(a: number, b: number, length: number): boolean {
 	return true;
 }
 
-/** Rewrites the slots of most short cells that equal an earlier one. */
-export function markRepeats(text: string, slots: Int32Array): void {
-	codeBytes.write(text, 'utf16le');
-	lastWith.fill(-1);
-	for (let at = 0; at < slots.length; at += 2) {
+/** `first` is the slot of the column's top cell, and `stride` leads to the cell below. */
+function markColumn(slots: Int32Array, first: number, stride: number): void {
+	let newInARow = 0;
+	for (let at = first; at < slots.length && newInARow < MOST_NEW_IN_A_ROW; at += stride) {
 		const start = slots[at];
 		const end = slots[at + 1];
 		const length = end - start;
 		if (start < 0 || length < SHORTEST || length > LONGEST || end > MOST_CHARS) continue;
 		const hash = hashOf(start, end);
 		const last = lastWith[hash];
-		const isAsLong = last >= 0 && slots[last + 1] - slots[last] === length;
-		if (isAsLong && areEqual(start, slots[last], length)) {
+		const isCandidate = last >= 0 && last < at && slots[last + 1] - slots[last] === length;
+		if (isCandidate && areEqual(start, slots[last], length)) {
 			slots[at] = REPEAT;
 			slots[at + 1] = last >> 1;
-		} else lastWith[hash] = at;
+			newInARow = 0;
+		} else {
+			lastWith[hash] = at;
+			newInARow++;
+		}
 	}
+}
+
+/** Rewrites the slots of most short cells that equal an earlier one. */
+export function markRepeats(text: string, slots: Int32Array, columns: number): void {
+	codeBytes.write(text, 'utf16le');
+	lastWith.fill(-1);
+	for (let column = 0; column < columns; column++) markColumn(slots, 2 * column, 2 * columns);
 }

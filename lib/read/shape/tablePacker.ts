@@ -19,6 +19,8 @@ export class TablePacker {
 	/** The piece of `source` that comes after `text`, and that the next cell may lengthen. */
 	private readonly piece = new Span();
 	private source = '';
+	/** Turns a position in the piece into one in the pack's text. */
+	private shift = 0;
 	private readonly charsOfNames: number;
 
 	constructor(
@@ -31,13 +33,10 @@ export class TablePacker {
 
 	add(row: unknown[] | LazyRow): void {
 		const { size, names } = this;
-		for (let column = 0; column < names.length; column++) {
-			const source = Array.isArray(row) ? undefined : row.locate(column, span);
-			if (source !== undefined) this.addText(source, span.start, span.end);
-			else this.addCell(Array.isArray(row) ? row[column] : row.cell(column));
-		}
-		size.count++;
+		if (Array.isArray(row)) for (let i = 0; i < names.length; i++) this.addCell(row[i]);
+		else this.addLazily(row);
 		size.values++;
+		size.count++;
 		size.chars += this.charsOfNames;
 	}
 
@@ -45,9 +44,17 @@ export class TablePacker {
 		this.startPiece('', 0);
 		const { names, text } = this;
 		const slots = this.slots.subarray(0, this.slotCount);
-		markRepeats(text, slots);
+		markRepeats(text, slots, names.length);
 		const numbers = new Float64Array(this.numbers);
 		return { names, slots, text, numbers, others: JSON.stringify(this.others), ...this.size };
+	}
+
+	private addLazily(row: LazyRow): void {
+		for (let column = 0; column < this.names.length; column++) {
+			const source = row.locate(column, span);
+			if (source !== undefined) this.addText(source, span.start, span.end);
+			else this.addCell(row.cell(column));
+		}
 	}
 
 	private addCell(cell: unknown): void {
@@ -63,8 +70,7 @@ export class TablePacker {
 		const gap = start - piece.end;
 		if (gap < 0 || gap > LONGEST_GAP || source !== this.source) this.startPiece(source, start);
 		piece.end = end;
-		const shift = this.text.length - piece.start;
-		this.addSlots(start + shift, end + shift);
+		this.addSlots(start + this.shift, end + this.shift);
 		size.values++;
 		size.chars += end - start;
 	}
@@ -74,6 +80,7 @@ export class TablePacker {
 		this.text += this.source.slice(piece.start, piece.end);
 		this.source = source;
 		piece.start = start;
+		this.shift = this.text.length - start;
 	}
 
 	private addSlots(first: number, second: number): void {
