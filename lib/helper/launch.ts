@@ -61,9 +61,9 @@ export function launch(): ChildProcess {
 		WORK_FOLDER_PREFIX,
 		String(heap),
 	];
-	const env = Object.fromEntries(
-		Object.entries(process.env).filter(([name]) => PASSED_VARIABLES.test(name)),
-	);
+	const passed = Object.entries(process.env).filter(([name]) => PASSED_VARIABLES.test(name));
+	// glibc would keep a pool of freed memory for each thread.
+	const env = { ...Object.fromEntries(passed), MALLOC_ARENA_MAX: '1' };
 	try {
 		// The last is the pipe for messages, which Windows can use both ways at once only in this mode.
 		return spawn(process.execPath, args, {

@@ -1,3 +1,4 @@
+import { performance } from 'node:perf_hooks';
 import { MIB } from '../limits';
 
 /** A reader that only wants the first rows never gets this far. */
@@ -17,10 +18,11 @@ export class Pace {
 	/** With `isEager`, ranges are tried on a fast connection too. */
 	constructor(private readonly isEager: boolean) {}
 
+	/** Only idle time counts: while the process is busy, more connections would not help. */
 	async waitFor(bytes: Promise<void>): Promise<void> {
-		const since = performance.now();
+		const since = performance.nodeTiming.idleTime;
 		await bytes;
-		this.waitedMs += performance.now() - since;
+		this.waitedMs += performance.nodeTiming.idleTime - since;
 	}
 
 	wantsRanges(position: number): boolean {
