@@ -13,10 +13,8 @@ import { bodyError, requestError } from './transportErrors';
 /** How the host reaches the network. */
 export interface Network {
 	lookup: LookupFunction;
-	/** The proxy's address, or an empty text for none. */
-	proxyFor(origin: string): string | Promise<string>;
-	/** Throws if the host's own rules forbid the origin. */
-	assertAllowed(origin: string): Promise<void>;
+	/** The proxy's address, or an empty text for none. Throws if the host's own rules forbid the origin. */
+	routeTo(origin: string): string | Promise<string>;
 	timeoutMs: number;
 	/** The most connections to one origin, besides those for ranges. */
 	connections: number;
@@ -62,7 +60,7 @@ export class Transport {
 	async send(hop: Hop, signal: AbortSignal): Promise<Answer> {
 		const { link, method, headers, body } = hop;
 		try {
-			const proxy = await this.network.proxyFor(link.origin);
+			const proxy = await this.network.routeTo(link.origin);
 			await this.assertAllowed(hop, proxy !== '');
 			signal.throwIfAborted();
 			const request = { origin: link.origin, path: link.secret.target, method, headers, body };
@@ -92,7 +90,6 @@ export class Transport {
 			refusal = await new Promise((resolve) => lookup(link.hostname, {}, resolve));
 		}
 		if (refusal instanceof FileError) throw refusal;
-		await this.network.assertAllowed(link.origin);
 	}
 
 	/** Each trust level has its own sockets, so a trusted one is never reused for a stranger's link. */

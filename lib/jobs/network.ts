@@ -13,8 +13,7 @@ export function networkOf(
 	const routeTo = remembered((origin: string) => host.routeTo(origin));
 	return {
 		...settings,
-		proxyFor: routeTo,
-		assertAllowed: async (origin) => void (await routeTo(origin)),
+		routeTo,
 		lookup: (hostname, { all, family, hints }, done) =>
 			void host.lookup(hostname, { family, hints }).then(
 				(found) => (all ? done(null, found) : done(null, found[0].address, found[0].family)),

@@ -52,7 +52,7 @@ test.each([
 	);
 	const source = sourceAt(
 		`${scheme}://127.0.0.1:${proxy.port}/`,
-		clientWith({ proxyFor: () => proxy.origin }),
+		clientWith({ routeTo: () => proxy.origin }),
 	);
 	const error = await source.open({ signal: new AbortController().signal } as any).catch((e) => e);
 	expect(error.message).toContain(`The proxy for 127.0.0.1:${proxy.port} answered ${status}`);

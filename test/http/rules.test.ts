@@ -60,8 +60,7 @@ test('the check happens as the socket connects, and a trusted socket is not reus
 	const lookup = (_name, _options, done) => done(null, [{ address: '127.0.0.1', family: 4 }]);
 	const transport = new Transport({
 		lookup,
-		proxyFor: () => '',
-		assertAllowed: async () => {},
+		routeTo: () => '',
 		timeoutMs: 1000,
 		connections: 1,
 	});

@@ -14,7 +14,7 @@ async function read(link: string, type: string, answer: Answering, fields = {}) 
 	onTestFinished(close);
 	const signIn = await appSignIn(type, { ...CONNECTED, ...fields });
 	const lookup: any = (_host, _options, done) => done(new Error('No look-ups in tests'));
-	const client = clientWith({ proxyFor: () => proxy, lookup }, signIn);
+	const client = clientWith({ routeTo: () => proxy, lookup }, signIn);
 	const request = requestFor(link, { link: downloadForm(Link.parse(link), signIn) });
 	const file = await fetched(linkOrShareSource(client, request));
 	const sent = seen.map(({ url, headers }) => [url.href, headers.authorization]);

@@ -134,11 +134,11 @@ describe('a role', () => {
 	});
 
 	test("STS is asked under n8n's egress rules and through its proxy", async () => {
-		const assertAllowed = () => Promise.reject(new FileError('Not allowed', 'Ask.'));
-		const blocked = await aws({ network: { assertAllowed } });
+		const routeTo = () => Promise.reject(new FileError('Not allowed', 'Ask.'));
+		const blocked = await aws({ network: { routeTo } });
 		await expect(blocked.keyInUse()).rejects.toThrow('Not allowed');
 		const proxy = await site((_, response) => response.writeHead(503).end());
-		const proxied = await aws({ network: { proxyFor: () => proxy.origin } });
+		const proxied = await aws({ network: { routeTo: () => proxy.origin } });
 		await expect(proxied.keyInUse()).rejects.toMatchObject({ retry: {} });
 		expect([blocked.calls, proxied.calls, proxy.requests.length]).toEqual([[], [], 1]);
 	});

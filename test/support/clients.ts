@@ -21,8 +21,7 @@ const MAKERS = {
 	s3: (account) =>
 		new S3Store(account, {
 			lookup: lookup as never,
-			proxyFor: () => '',
-			assertAllowed: async () => {},
+			routeTo: () => '',
 			timeoutMs: TIMEOUT_MS,
 			connections: 8,
 		}),

@@ -17,8 +17,7 @@ export function clientWith(network: Partial<Network> = {}, signIn?: SignIn) {
 	const client = new LinkClient(
 		{
 			lookup,
-			proxyFor: () => '',
-			assertAllowed: async () => {},
+			routeTo: () => '',
 			timeoutMs: 30_000,
 			connections: 4,
 			...network,

@@ -14,8 +14,7 @@ import { site } from './sites';
 export const loopback: Network = {
 	lookup: (_, options, done) =>
 		options.all ? done(null, [{ address: '127.0.0.1', family: 4 }]) : done(null, '127.0.0.1', 4),
-	proxyFor: () => '',
-	assertAllowed: async () => {},
+	routeTo: () => '',
 	timeoutMs: 30_000,
 	connections: 8,
 };
