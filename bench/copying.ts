@@ -96,7 +96,7 @@ export async function benchBuiltInCopying(): Promise<void> {
 	const [lab, places] = await Promise.all([sharedLab(), openPlaces()]);
 	const row = raceTable('Copying beside the built-in nodes', 'Built-in nodes');
 	const fetchEach = download('={{ $json.url }}');
-	for (const to of ['S3', 'SFTP']) {
+	for (const to of ['S3', 'SFTP', 'binary data']) {
 		for (const load of [
 			[1, sized(32 * MIB)],
 			[sized(30), 64 * 1024],
@@ -104,7 +104,7 @@ export async function benchBuiltInCopying(): Promise<void> {
 			const name = `${filesLabel(...load)}, link to ${to}`;
 			if (!isWanted(name)) continue;
 			const items = await linkItems(...load);
-			const theirs = await lab.workflow([fetchEach, places[to].upload!], { items });
+			const theirs = await lab.workflow([fetchEach, places[to].upload ?? []].flat(), { items });
 			await row(
 				name,
 				await lab.workflow([transfer(places[to])], { items }),

@@ -9,7 +9,7 @@ import { onlyOnce, timed, type Contender } from './race';
 import { number, raceTable } from './report';
 import { isWanted, sized } from './settings';
 import { host } from './site';
-import { jsonLinesOf, parquetOf } from './writers';
+import { jsonLinesOf, jsonListOf, parquetOf } from './writers';
 
 const ROWS = sized(1_000_000);
 /** The Filter node takes minutes for all rows, so it gets this part, and its time is multiplied. */
@@ -28,6 +28,7 @@ const CHEAP = {
 const CASES = [
 	{ name: 'CSV, text equals', ending: 'csv', write: csvOf, ...REFUNDED },
 	{ name: 'CSV, number less than', ending: 'csv', write: csvOf, ...CHEAP },
+	{ name: 'JSON, text equals', ending: 'json', write: jsonListOf, ...REFUNDED },
 	{ name: 'JSON lines, text equals', ending: 'jsonl', write: jsonLinesOf, ...REFUNDED },
 	{ name: 'Parquet, text equals', ending: 'parquet', write: parquetOf, ...REFUNDED },
 ];

@@ -8,6 +8,8 @@ import { recordsOf, type Table } from './data';
 
 export const jsonAtPath = (items: object[]) => Buffer.from(JSON.stringify({ data: { items } }));
 
+export const jsonListOf = (table: Table) => Buffer.from(JSON.stringify(recordsOf(table)));
+
 export const jsonLinesOf = (table: Table) =>
 	Buffer.from(
 		recordsOf(table)
