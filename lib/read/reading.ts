@@ -15,7 +15,9 @@ export class Span {
 
 /** A table's row whose cells are made only on request. */
 export interface LazyRow {
+	/** There may be more or fewer of them than the table has columns. */
 	readonly cells: unknown[];
+	/** Gives an empty text beyond the last cell. */
 	cell(column: number): unknown;
 	/** Gives the text that holds the cell just as it is, if any, and points `span` at the cell. */
 	locate(column: number, span: Span): string | undefined;

@@ -31,11 +31,11 @@ test('equal cells travel once, also in packs that are joined', async () => {
 	const packsOf = (...cells: string[][]) => [...packRows({ rows: [], columns, cells })];
 	async function* small() {
 		yield* packsOf(['one', 'two']);
-		yield* packsOf(['paid', 'open'], ['open', 'paid']);
+		yield* packsOf(['paid', 'open'], ['paid', 'open']);
 	}
 	for await (const pack of joinSmallPacks(small())) {
 		expect([...(pack as PackedTable).slots].filter((slot) => slot === REPEAT)).toHaveLength(2);
-		expect(unpackRows(pack).flatMap(Object.values).join()).toBe('one,two,paid,open,open,paid');
+		expect(unpackRows(pack).flatMap(Object.values).join()).toBe('one,two,paid,open,paid,open');
 	}
 	expect.assertions(2);
 });

@@ -16,6 +16,7 @@ const ODD_LINES = [
 	'short,open',
 	'long,open,1,more',
 	',open,1',
+	'," ",',
 	'"two\nlines",open,1',
 	'"a ""b"" c", "open" ,"1"',
 	'"stray,open,1\nb,shut,2\nc,shut,3\nd",open,4',

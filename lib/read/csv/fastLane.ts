@@ -52,7 +52,7 @@ export class FastLane {
 				typeof lines === 'number' &&
 				this.boundCount === first + width + 1 &&
 				end < limit &&
-				!index.holds(first, '') &&
+				index.isFilled(first, width) &&
 				(lines === 1 || isOneRow(new IndexedRecord(index, first, width, line, lines)));
 			if (!fits) {
 				this.boundCount = first;

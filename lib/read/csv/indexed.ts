@@ -68,6 +68,15 @@ export class CellIndex {
 		return found.end - found.start === text.length && this.text.startsWith(text, found.start);
 	}
 
+	/** Whether one of a record's cells starts with more than a space. */
+	isFilled(first: number, width: number): boolean {
+		for (let bound = first; bound < first + width; bound++) {
+			this.locate(bound, found);
+			if (found.start < found.end && !mayBeSpace(this.text.charCodeAt(found.start))) return true;
+		}
+		return false;
+	}
+
 	afterSpaces(from: number, end: number): number {
 		let at = from;
 		for (; at < end; at++) {

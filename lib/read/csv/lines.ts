@@ -42,15 +42,8 @@ export class Finder {
 
 	/** Its first place from `position` on, or the length of the text. */
 	next(position: number): number {
-		if (position > this.found) {
-			const found = this.text.indexOf(this.character, position);
-			this.found = found < 0 ? this.text.length : found;
-			this.from = position;
-		} else if (position < this.from) {
-			const earlier = this.text.slice(position, this.from).indexOf(this.character);
-			if (earlier >= 0) this.found = position + earlier;
-			this.from = position;
-		}
+		if (position > this.found) this.searchFrom(position);
+		else if (position < this.from) this.searchBack(position);
 		return this.found;
 	}
 
@@ -68,5 +61,17 @@ export class Finder {
 		this.from = from;
 		this.found = found;
 		return count;
+	}
+
+	private searchFrom(position: number): void {
+		const found = this.text.indexOf(this.character, position);
+		this.found = found < 0 ? this.text.length : found;
+		this.from = position;
+	}
+
+	private searchBack(position: number): void {
+		const earlier = this.text.slice(position, this.from).indexOf(this.character);
+		if (earlier >= 0) this.found = position + earlier;
+		this.from = position;
 	}
 }

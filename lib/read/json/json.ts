@@ -118,7 +118,7 @@ class JsonSplitter implements Consumer<Rows> {
 	/** Reads as far as the sieve can judge the records, and parses only those that it lets through. */
 	private *sift(text: string, start: number): Generator<Rows, number> {
 		const { sieve } = this;
-		if (!sieve) return start;
+		if (!sieve?.isWorthTrying()) return start;
 		const piece = text.slice(start, start + 2 * PIECE_CHARS);
 		const kept: string[] = [];
 		const passedOver = { count: 0, before: [] as number[] };

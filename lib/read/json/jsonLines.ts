@@ -9,14 +9,13 @@ import { parseValue, type Parsed } from './values';
 
 const ADVICE = "Each line must hold one whole JSON value. Check 'File Type'.";
 
+function isRejected(text: string, sieve: Sieve): boolean {
+	return text.length <= PIECE_CHARS && sieve.rejects(text, 0) === true && sieve.end === text.length;
+}
+
 export function readJsonLines(file: SampledFile, context: ReadContext): AsyncIterable<Rows> {
 	let line = 1;
 	let sieve: Sieve | undefined;
-
-	function isRejected(text: string): boolean {
-		if (!sieve || text.length > PIECE_CHARS) return false;
-		return sieve.rejects(text, 0) === true && sieve.end === text.length;
-	}
 
 	/** A bad line that is kept becomes a row with its text. */
 	function parseLine(text: string): Parsed | undefined {
@@ -43,8 +42,9 @@ export function readJsonLines(file: SampledFile, context: ReadContext): AsyncIte
 			const batch: Rows = { rows: [], lines, passedOver, textOf };
 			yield* collected(batch, () => {
 				const jsons: string[] = [];
+				const inUse = sieve?.isWorthTrying() ? sieve : undefined;
 				for (let i = 0; i < texts.length; i++, line++) {
-					if (isRejected(texts[i])) {
+					if (inUse && isRejected(texts[i], inUse)) {
 						passedOver.count++;
 						continue;
 					}

@@ -9,6 +9,7 @@ import { parseValue } from './values';
 const MOST_LEVELS = 3;
 /** It also grows with each tested key. */
 const MOST_CONDITIONS = 8;
+const RESTING_BATCHES = 16;
 
 const SPACE = '[ \\t\\r\\n]*';
 const PLAIN_TEXT = '[^"\\\\\\0-\\x1f]*';
@@ -45,6 +46,9 @@ export class Sieve {
 	/** Where the record of the last call ends, with the spaces after it. */
 	end = 0;
 	private readonly pattern: RegExp;
+	/** How many more records were rejected than not, since the batch began. */
+	private gain = 0;
+	private restingBatches = 0;
 
 	private constructor(
 		private readonly prefilter: Prefilter,
@@ -67,16 +71,26 @@ export class Sieve {
 		return prefilter && new Sieve(prefilter, keys);
 	}
 
+	/** Ask once for each batch. The sieve rests after one in which most records had to be parsed anyway. */
+	isWorthTrying(): boolean {
+		if (this.gain < -1) this.restingBatches = RESTING_BATCHES;
+		this.gain = 0;
+		return this.restingBatches-- <= 0;
+	}
+
 	/** Gives undefined if the record at `start` has to be parsed to tell. Keep the text short. */
 	rejects(text: string, start: number): boolean | undefined {
 		const { pattern, prefilter } = this;
 		pattern.lastIndex = start;
 		const found = pattern.exec(text);
+		this.gain--;
 		if (!found) return undefined;
 		this.end = pattern.lastIndex;
 		const cells: unknown[] = [];
 		for (let i = 0; i < prefilter.needed.length; i++)
 			cells[prefilter.needed[i]] = valueOf(found[i + 1]);
-		return prefilter.rejects(cells);
+		const isRejected = prefilter.rejects(cells);
+		if (isRejected) this.gain += 2;
+		return isRejected;
 	}
 }

@@ -7,7 +7,12 @@ import { Projection } from './projection';
 import { Rules, type Fault } from './rules';
 
 function built({ lazyRows, ...batch }: Rows): Rows {
-	return lazyRows ? { ...batch, cells: lazyRows.map((row) => row.cells) } : batch;
+	if (!lazyRows) return batch;
+	const { columns = [] } = batch;
+	const cells = lazyRows.map((row) =>
+		row.cells.length === columns.length ? row.cells : columns.map((_, i) => row.cell(i)),
+	);
+	return { ...batch, cells };
 }
 
 /** Turns a reader's batches into the rows that the settings ask for, and keeps count of them. */

@@ -40,7 +40,7 @@ export interface TableRecord extends LazyRow {
 }
 
 /**
- * Records that follow one another, all sound, of one width, and with a filled first cell. Going down
+ * Records that follow one another, all sound, of one width, and not empty. Going down
  * its columns takes a fraction of the time that its records would take one by one.
  */
 export interface RecordRun {

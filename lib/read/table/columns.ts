@@ -58,12 +58,9 @@ export class Columns {
 		this.names = this.allNames.slice(this.start, this.end);
 	}
 
-	/** The record with exactly one cell for each of `names`. */
+	/** The record from the first of `names` on. */
 	fit(record: TableRecord): TableRecord {
-		if (this.start === 0 && record.width === this.end) return record;
-		const fitted = record.cells.slice(this.start, this.end);
-		while (fitted.length < this.names.length) fitted.push('');
-		return new BuiltRecord(fitted, record.line);
+		return this.start === 0 ? record : new BuiltRecord(record.cells.slice(this.start), record.line);
 	}
 
 	/** Whether no record of the run is short, or has anything beside the usual columns. */

@@ -36,7 +36,8 @@ export class Output {
 		if (!beside) return this.push(this.current, record, columns.fit(record));
 		// All rows of a batch have the same columns, so a row with further cells travels alone.
 		const names = [...columns.names, ...beside.map(([name]) => name)];
-		const cells = [...columns.fit(record).cells, ...beside.map(([, cell]) => cell)];
+		const usual = columns.names.map((_, i) => record.cell(columns.start + i));
+		const cells = [...usual, ...beside.map(([, cell]) => cell)];
 		this.push(this.open(names), record, new BuiltRecord(cells, record.line));
 		this.current = this.open(columns.names);
 	}
@@ -49,10 +50,7 @@ export class Output {
 		for (let row = 0; row < run.length; row++) {
 			for (let i = 0; i < needed.length; i++) tested[needed[i]] = run.cell(row, needed[i]);
 			if (prefilter?.rejects(tested)) current.passedOver.count++;
-			else {
-				const record = run.record(row);
-				this.push(current, record, this.columns.fit(record));
-			}
+			else this.push(current, run.record(row));
 		}
 	}
 
@@ -96,7 +94,7 @@ export class Output {
 		return batch;
 	}
 
-	private push(batch: Batch, record: TableRecord, row: LazyRow): void {
+	private push(batch: Batch, record: TableRecord, row: LazyRow = record): void {
 		batch.lazyRows.push(row);
 		batch.lines.push(record.line);
 		batch.records.push(record);
