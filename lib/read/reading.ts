@@ -23,6 +23,12 @@ export interface LazyRow {
 	locate(column: number, span: Span): string | undefined;
 }
 
+/** Rows that a prefilter left unbuilt: how many in a batch, and how many of them before each row. */
+export interface PassedOver {
+	count: number;
+	before: number[];
+}
+
 /** Rows travel in arrays: an await per row costs more than parsing it. */
 export interface Rows {
 	rows: Row[];
@@ -41,8 +47,7 @@ export interface Rows {
 	member?: string;
 	/** Their sheet, if several may be read. */
 	sheet?: string;
-	/** Rows that a prefilter left unbuilt: how many in this batch, and how many of them before each row. */
-	passedOver?: { count: number; before: number[] };
+	passedOver?: PassedOver;
 	/** The reader has already reported on lines of the next batch, so its reports are counted after that one. */
 	isContinued?: boolean;
 	/** The same rows as a JSON list, if the reader has that text anyway. */

@@ -4,6 +4,7 @@ import { placeName } from '../notes';
 import type { ReadContext } from '../reading';
 import {
 	BuiltRecord,
+	recordsIn,
 	tooManyColumns,
 	type Fault,
 	type RecordBatch,
@@ -96,7 +97,7 @@ export class RecordSplitter implements Consumer<RecordBatch> {
 				if (run.length >= SHORTEST_RUN) {
 					batches.push(records, run);
 					records = [];
-				} else for (let i = 0; i < run.length; i++) records.push(run.record(i));
+				} else records.push(...recordsIn(run));
 				this.line = run.lines[run.length];
 				if ((at = afterLineEnd(text, run.end)) >= end) break;
 			}

@@ -8,7 +8,7 @@ import { JsonFault, tokenizer } from './tokens';
 import type { Parsed } from './values';
 import type { SampledFile } from '../formats';
 import { placeName } from '../notes';
-import { toRow, type ReadContext, type Rows } from '../reading';
+import { toRow, type PassedOver, type ReadContext, type Rows } from '../reading';
 import {
 	PIECE_CHARS,
 	consumed,
@@ -121,7 +121,7 @@ class JsonSplitter implements Consumer<Rows> {
 		if (!sieve?.isWorthTrying()) return start;
 		const piece = text.slice(start, start + 2 * PIECE_CHARS);
 		const kept: string[] = [];
-		const passedOver = { count: 0, before: [] as number[] };
+		const passedOver: PassedOver = { count: 0, before: [] };
 		let at = 0;
 		for (; ; at = sieve.end + 1) {
 			const isRejected = sieve.rejects(piece, at);

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../limits';
 import type { SampledFile } from '../formats';
 import { placeName, reportBadRow } from '../notes';
-import { collected, toRow, type ReadContext, type Rows } from '../reading';
+import { collected, toRow, type PassedOver, type ReadContext, type Rows } from '../reading';
 import { PIECE_CHARS, consumed, decode, recordTooLarge, type Consumer } from '../text';
 import { Sieve } from './sieve';
 import type { JsonFault } from './tokens';
@@ -37,7 +37,7 @@ export function readJsonLines(file: SampledFile, context: ReadContext): AsyncIte
 			const rest = isLast ? '' : (texts.pop() as string);
 			const firstLine = line;
 			const lines: number[] = [];
-			const passedOver = { count: 0, before: [] as number[] };
+			const passedOver: PassedOver = { count: 0, before: [] };
 			const textOf = (index: number): string => texts[lines[index] - firstLine];
 			const batch: Rows = { rows: [], lines, passedOver, textOf };
 			yield* collected(batch, () => {

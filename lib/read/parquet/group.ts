@@ -1,5 +1,5 @@
 import type { RowGroup } from 'hyparquet';
-import type { Rows } from '../reading';
+import type { PassedOver, Rows } from '../reading';
 import type { Prefilter } from '../shape/prefilter';
 import { Cursor } from './cursor';
 import type { Field } from './fields';
@@ -55,7 +55,7 @@ export class GroupReader {
 	private batchUpTo(end: number): Batch {
 		const { memory, prefilter } = this;
 		const cells: unknown[][] = [];
-		const passedOver = { count: 0, before: [] as number[] };
+		const passedOver: PassedOver = { count: 0, before: [] };
 		let row = new Array<unknown>(this.fields.length);
 		for (
 			let chars = 0;
@@ -83,7 +83,7 @@ export class GroupReader {
 	}
 
 	/** Catches up with the rows that were rejected since the last kept one. */
-	private skipUntested({ count, before }: Batch['passedOver']): void {
+	private skipUntested({ count, before }: PassedOver): void {
 		const rows = count - (before.at(-1) ?? 0);
 		if (rows === 0) return;
 		for (const position of this.untested)

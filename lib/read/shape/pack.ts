@@ -1,5 +1,5 @@
 import type { PackedRows } from '../packedRows';
-import type { LazyRow, Rows } from '../reading';
+import { entriesOf, type LazyRow, type Rows } from '../reading';
 import { PACK, addValue, hasRoom } from './size';
 import { TablePacker } from './tablePacker';
 
@@ -23,7 +23,7 @@ function packRecords({ rows, json }: Rows, start: number): PackedRows {
 
 export function* packRows(batch: Rows): Iterable<PackedRows> {
 	const table = batch.lazyRows ?? batch.cells;
-	for (let at = 0; at < (table ?? batch.rows).length;) {
+	for (let at = 0; at < entriesOf(batch).length;) {
 		const pack = table ? packTable(batch.columns ?? [], table, at) : packRecords(batch, at);
 		at += pack.count;
 		yield pack;

@@ -1,4 +1,4 @@
-import type { LazyRow, ReadOptions, Rows } from '../reading';
+import type { LazyRow, PassedOver, ReadOptions, Rows } from '../reading';
 import { prefilterOf, type Prefilter } from '../shape/prefilter';
 import { BuiltRecord, type Cell, type LineWord, type RecordRun, type TableRecord } from './cells';
 import type { Columns } from './columns';
@@ -6,7 +6,7 @@ import type { Columns } from './columns';
 interface Batch extends Rows {
 	lazyRows: LazyRow[];
 	lines: number[];
-	passedOver: { count: number; before: number[] };
+	passedOver: PassedOver;
 	records: TableRecord[];
 }
 

@@ -11,11 +11,11 @@ const span = new Span();
 
 /** A number as exports write it, or 0. It runs for every row, so it uses no pattern. */
 function amountOf(cell: Cell, decimalMark: number): number {
-	if (typeof cell === 'string') return amountIn(cell, 0, cell.length, decimalMark);
+	if (typeof cell === 'string') return amountBetween(cell, 0, cell.length, decimalMark);
 	return typeof cell === 'number' ? cell : 0;
 }
 
-function amountIn(text: string, start: number, end: number, decimalMark: number): number {
+function amountBetween(text: string, start: number, end: number, decimalMark: number): number {
 	let digits = 0;
 	let scale = 0;
 	let sign = 1;
@@ -64,7 +64,7 @@ class Sum {
 			this.add(
 				text === undefined
 					? amountOf(run.cell(row, column), decimalMark)
-					: amountIn(text, span.start, span.end, decimalMark),
+					: amountBetween(text, span.start, span.end, decimalMark),
 			);
 		}
 	}
