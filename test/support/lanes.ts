@@ -16,6 +16,9 @@ export const cellText = textOf(
 	'\r\n',
 	'é',
 	'😀',
+	// Their low bytes are those of a comma, a quote and a line feed.
+	'\u012c\u2022',
+	'\u200a',
 	'\u00a0',
 	'\ufeff',
 	"'",

@@ -1,8 +1,8 @@
 // Reads well-formed records quickly. It only notes where their cells end, so that a row which is
 // thrown away costs no strings. A property test holds it equal to csv-parse.
-import { mayBeSpace } from '../spaces';
 import { CellIndex, IndexedRecord, IndexedRun, type Syntax, type TextRecord } from './indexed';
-import { Finder, afterLineEnd } from './lines';
+import { CR, LF, afterLineEnd } from './lines';
+import { marksIn } from './marks';
 
 /** A quoted cell is still open where the text ends, or its closing quote is followed by more text. */
 export type Irregular = 'open' | 'malformed';
@@ -10,17 +10,15 @@ export type Irregular = 'open' | 'malformed';
 export class FastLane {
 	private readonly index: CellIndex;
 	private boundCount = 0;
-	private readonly delimiters: Finder;
-	private readonly quotes: Finder;
-	private readonly lineFeeds: Finder;
-	private readonly returns: Finder;
+	private readonly marks: Int32Array;
+	/** The mark at which the last record ended. */
+	private lastMark = 0;
+	/** The lines of the record at hand. */
+	private lines = 0;
 
 	constructor(text: string, syntax: Syntax) {
 		this.index = new CellIndex(text, syntax);
-		this.delimiters = new Finder(text, syntax.delimiter);
-		this.quotes = new Finder(text, syntax.quote);
-		this.lineFeeds = new Finder(text, '\n');
-		this.returns = new Finder(text, '\r');
+		this.marks = marksIn(text, syntax);
 	}
 
 	/** The record at `start`, whose quotes must close before `limit`. It ends early past `mostCells`. */
@@ -66,61 +64,69 @@ export class FastLane {
 
 	/** Notes one record's bounds, and gives its number of lines. */
 	private addBounds(start: number, limit: number, mostCells: number): number | Irregular {
-		const first = this.boundCount;
-		const lineEnd = this.lineEndFrom(start);
-		const firstQuote = this.index.quoteCode < 0 ? lineEnd : this.quotes.next(start);
-		const most = Math.min(mostCells, lineEnd - start);
-		this.index.reserve(first + most + 2);
-		const { bounds } = this.index;
-		bounds[first] = start - 1;
-		// The cells before the first quote need no look at their characters.
-		const plainEnd = Math.min(firstQuote, lineEnd);
-		const plainCells = this.delimiters.collect(start, plainEnd, bounds, first + 1, most + 1);
-		this.boundCount = first + 1 + plainCells;
-		if (firstQuote < lineEnd || plainCells > most)
-			return this.addFurtherBounds(lineEnd, limit, mostCells + 1 - plainCells);
-		bounds[this.boundCount++] = lineEnd;
-		return 1;
-	}
-
-	/** Goes on from the last bound, a cell at a time. */
-	private addFurtherBounds(firstLineEnd: number, limit: number, most: number): number | Irregular {
-		const { index } = this;
-		const { text, quoteCode, delimiterCode } = index;
-		const { trim } = index.syntax;
-		let lineEnd = firstLineEnd;
-		let at = index.bounds[this.boundCount - 1];
-		let lines = 1;
-		for (let added = 0; at < lineEnd && added < most; added++) {
-			at++;
-			if (trim && at < lineEnd && mayBeSpace(text.charCodeAt(at)))
-				at = index.afterSpaces(at, lineEnd);
-			if (at < lineEnd && text.charCodeAt(at) === quoteCode) {
-				const close = this.closingQuote(at, limit);
-				if (close < 0) return 'open';
-				for (; lineEnd < close; lines++) lineEnd = this.lineEndFrom(afterLineEnd(text, lineEnd));
-				for (at = close + 1; at < lineEnd && text.charCodeAt(at) !== delimiterCode; at++)
-					if (!trim || text[at] !== ' ') return 'malformed';
-			} else {
-				at = Math.min(this.delimiters.next(at), lineEnd);
+		const { index, marks } = this;
+		const { text, delimiterCode, quoteCode } = index;
+		let mark = this.firstMarkFrom(start);
+		let count = this.boundCount;
+		const mostBounds = count + Math.min(mostCells, marks.length - mark) + 2;
+		index.reserve(mostBounds);
+		const { bounds } = index;
+		bounds[count++] = start - 1;
+		for (this.lines = 1; count < mostBounds; mark++) {
+			const at = marks[mark];
+			const code = at < text.length ? text.charCodeAt(at) : LF;
+			if (code === delimiterCode) {
+				bounds[count++] = at;
+			} else if (code === LF || code === CR) {
+				bounds[count++] = at;
+				break;
+			} else if (code === quoteCode && this.opensCell(bounds[count - 1] + 1, at)) {
+				mark = this.closingMark(mark, limit);
+				if (mark < 0) return 'open';
+				if (!this.closesCell(marks[mark])) return 'malformed';
 			}
-			index.reserve(this.boundCount + 1);
-			index.bounds[this.boundCount++] = at;
 		}
-		return lines;
+		this.boundCount = count;
+		this.lastMark = mark;
+		return this.lines;
 	}
 
-	private lineEndFrom(position: number): number {
-		return Math.min(this.lineFeeds.next(position), this.returns.next(position));
+	private firstMarkFrom(position: number): number {
+		const { marks } = this;
+		let mark = this.lastMark;
+		while (marks[mark] < position) mark++;
+		while (mark > 0 && marks[mark - 1] >= position) mark--;
+		return (this.lastMark = mark);
 	}
 
-	private closingQuote(opening: number, limit: number): number {
-		const { text, syntax, quoteCode } = this.index;
-		let close = text.indexOf(syntax.quote, opening + 1);
-		while (close >= 0 && close + 1 < limit && text.charCodeAt(close + 1) === quoteCode) {
-			this.index.hasDoubledQuotes = true;
-			close = text.indexOf(syntax.quote, close + 2);
+	private opensCell(start: number, quote: number): boolean {
+		const { text, syntax } = this.index;
+		return start === quote || (syntax.trim && text.slice(start, quote).trimEnd() === '');
+	}
+
+	private closesCell(quote: number): boolean {
+		const { text, delimiterCode, syntax } = this.index;
+		for (let at = quote + 1; at < text.length; at++) {
+			const code = text.charCodeAt(at);
+			if (code === delimiterCode || code === LF || code === CR) break;
+			if (!syntax.trim || code !== 0x20) return false;
 		}
-		return close < limit ? close : -1;
+		return true;
+	}
+
+	/** The mark of the quote that closes the one at `opening`, or -1. Counts the lines on its way. */
+	private closingMark(opening: number, limit: number): number {
+		const { index, marks } = this;
+		const { text, quoteCode } = index;
+		for (let mark = opening + 1; marks[mark] < limit; mark++) {
+			const at = marks[mark];
+			const code = text.charCodeAt(at);
+			if (code === quoteCode) {
+				if (at + 1 === limit || text.charCodeAt(at + 1) !== quoteCode) return mark;
+				index.hasDoubledQuotes = true;
+				mark++;
+			} else if (code === CR || (code === LF && text.charCodeAt(at - 1) !== CR)) this.lines++;
+		}
+		return -1;
 	}
 }

@@ -77,12 +77,12 @@ export class CellIndex {
 		return false;
 	}
 
-	afterSpaces(from: number, end: number): number {
+	private afterSpaces(from: number, end: number): number {
 		let at = from;
 		for (; at < end; at++) {
 			const code = this.text.charCodeAt(at);
 			const isSpace = code === 0x20 || (mayBeSpace(code) && /\s/.test(this.text[at]));
-			if (!isSpace || code === this.delimiterCode) break;
+			if (!isSpace) break;
 		}
 		return at;
 	}
