@@ -23,6 +23,14 @@ export default typescript.config(
 			'no-console': 'error',
 			'@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
 			'@typescript-eslint/no-floating-promises': 'error',
+			'no-restricted-syntax': [
+				'error',
+				{
+					selector: ':function :function[generator=true]',
+					message:
+						'Make this generator a method or a top-level function. V8 keeps all that an inner one can reach until a full collection.',
+				},
+			],
 		},
 	},
 	// Tests and their tools need no types.

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { FileError, alreadyExists } from '../errors';
-import { observed, toStream } from '../files/bytes';
+import { concatenated, observed, toStream } from '../files/bytes';
 import type { Bytes, OpenFile } from '../files/file';
 import type { LinkClient, LinkRequest } from '../http/client';
 import { factsOf } from '../http/facts';
@@ -34,13 +34,9 @@ function asFormField(
 			`Content-Type: ${file.contentType}\r\n\r\n`,
 	);
 	const closing = Buffer.from(`\r\n--${boundary}--\r\n`);
-	async function* bytes(): Bytes {
-		yield opening;
-		yield* file.bytes;
-		yield closing;
-	}
+	const bytes = concatenated([opening], file.bytes, [closing]);
 	const size = opening.length + (file.size ?? 0) + closing.length;
-	return { size, contentType: `multipart/form-data; boundary=${boundary}`, bytes: bytes() };
+	return { size, contentType: `multipart/form-data; boundary=${boundary}`, bytes };
 }
 
 /** A PUT or POST of the file, as the whole body or, with `formField`, as one field of a form. */
@@ -124,7 +120,7 @@ async function upload(
 	const headers = { ...request.headers, 'content-length': String(size) };
 	const secrets = await client.secretsOf(request);
 	let sent = 0;
-	const body = toStream(observed(withLastHeldBack(bytes), (length) => (sent += length)));
+	const body = toStream(observed(withLastHeldBack(bytes), ({ length }) => (sent += length)));
 	try {
 		const answer = await client.request({ ...request, headers, body }, retrier.signal);
 		// Some servers send their status at once, and end the answer when they have the file.

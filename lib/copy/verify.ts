@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { FileError } from '../errors';
-import type { Bytes, OpenFile } from '../files/file';
+import { checkedAtEnd, observed } from '../files/bytes';
+import type { OpenFile } from '../files/file';
 import { count } from '../wording';
 import type { Algorithm, Checksum } from './checksums';
 
@@ -34,12 +35,11 @@ export function measured(file: OpenFile, expected: Expected, wanted?: Algorithm)
 	const digests = new Map<Algorithm, string>();
 	let size = 0;
 
-	async function* bytes(): Bytes {
-		for await (const chunk of file.bytes) {
-			size += chunk.length;
-			for (const { hash } of hashes) hash.update(chunk);
-			yield chunk;
-		}
+	const counted = observed(file.bytes, (chunk) => {
+		size += chunk.length;
+		for (const { hash } of hashes) hash.update(chunk);
+	});
+	const bytes = checkedAtEnd(counted, () => {
 		assertExpectedSize(expected, size, file.sentSize);
 		for (const { algorithm, hash } of hashes) digests.set(algorithm, hash.digest('hex'));
 		const { checksum } = expected;
@@ -48,10 +48,10 @@ export function measured(file: OpenFile, expected: Expected, wanted?: Algorithm)
 			`The file's ${checksum.algorithm} checksum is ${digests.get(checksum.algorithm)}, but 'Expected Checksum' is ${checksum.hex}`,
 			ADVICE,
 		);
-	}
+	});
 	const measures: Measured['measures'] = () => ({
 		bytes: size,
 		checksum: wanted && digests.get(wanted),
 	});
-	return { ...file, bytes: bytes(), measures };
+	return { ...file, bytes, measures };
 }

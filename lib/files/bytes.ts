@@ -6,6 +6,15 @@ import type { Bytes } from './file';
 /** As many as one call to the system can write. */
 const MOST_CHUNKS = 1024;
 
+async function* rejoined<T>(first: T[], iterator: AsyncIterator<T>): AsyncIterable<T> {
+	try {
+		yield* first;
+		yield* { [Symbol.asyncIterator]: () => iterator };
+	} finally {
+		await iterator.return?.();
+	}
+}
+
 /** Takes chunks until `isEnough`, and gives them along with the whole sequence from its start. */
 export async function lookAhead<T>(
 	chunks: AsyncIterable<T>,
@@ -17,15 +26,7 @@ export async function lookAhead<T>(
 		first.push(step.value);
 		if (isEnough(step.value)) break;
 	}
-	async function* all(): AsyncIterable<T> {
-		try {
-			yield* first;
-			yield* { [Symbol.asyncIterator]: () => iterator };
-		} finally {
-			await iterator.return?.();
-		}
-	}
-	return { first, all: all() };
+	return { first, all: rejoined(first, iterator) };
 }
 
 export async function peek(bytes: Bytes, length: number): Promise<{ head: Buffer; bytes: Bytes }> {
@@ -44,6 +45,10 @@ export async function* inBlocks(bytes: Bytes, least: number): AsyncIterable<Uint
 		[chunks, length] = [[], 0];
 	}
 	if (length > 0) yield chunks;
+}
+
+export async function* concatenated(...parts: (Bytes | Uint8Array[])[]): Bytes {
+	for (const part of parts) yield* part;
 }
 
 export function asBuffer(chunk: Uint8Array): Buffer {
@@ -74,11 +79,17 @@ export async function* explained(bytes: Bytes, explain: (error: unknown) => File
 	}
 }
 
-export async function* observed(bytes: Bytes, onBytes: (length: number) => void): Bytes {
+export async function* observed(bytes: Bytes, onChunk: (chunk: Uint8Array) => void): Bytes {
 	for await (const chunk of bytes) {
-		onBytes(chunk.length);
+		onChunk(chunk);
 		yield chunk;
 	}
+}
+
+/** The bytes end normally only if `check` does. */
+export async function* checkedAtEnd(bytes: Bytes, check: () => void | Promise<void>): Bytes {
+	yield* bytes;
+	await check();
 }
 
 export function assertSizeWithin(size: number, maxBytes: number, subject = 'The file'): void {

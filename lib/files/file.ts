@@ -1,4 +1,5 @@
 import type { Retrier } from '../retrier';
+import { concatenated } from './bytes';
 
 /** Ends normally only if the whole file arrived. A chunk is never reused by its producer. */
 export type Bytes = AsyncIterable<Uint8Array>;
@@ -60,8 +61,6 @@ export async function withOpen<T>(
 }
 
 export function fileOf(name: string, content: Uint8Array, contentType?: string): OpenFile {
-	async function* bytes(): Bytes {
-		yield content;
-	}
-	return { name, contentType, size: content.length, bytes: bytes(), close: async () => {} };
+	const bytes = concatenated([content]);
+	return { name, contentType, size: content.length, bytes, close: async () => {} };
 }

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { diskError } from '../errors';
 import { MIB } from '../limits';
+import { observed } from './bytes';
 import type { Bytes, OpenFile } from './file';
 
 const CHUNK_BYTES = 256 * 1024;
@@ -88,14 +89,8 @@ export class Spool {
 
 	/** A fresh pass over the file. Closing it leaves the spool open. */
 	open(signal: AbortSignal): OpenFile & { spool: Spool } {
-		const chunks = this.range();
-		async function* bytes(): Bytes {
-			for await (const chunk of chunks) {
-				signal.throwIfAborted();
-				yield chunk;
-			}
-		}
-		return { ...this.label, size: this.size, bytes: bytes(), spool: this, close: async () => {} };
+		const bytes = observed(this.range(), () => signal.throwIfAborted());
+		return { ...this.label, size: this.size, bytes, spool: this, close: async () => {} };
 	}
 
 	async close(): Promise<void> {

@@ -5,6 +5,8 @@ import { lengthOf, versionHeader } from './facts';
 import { placeOf, rangeHeaders } from './ranges';
 import type { Answer, HeaderMap } from './transport';
 
+type RequestAgain = (headers: HeaderMap) => Promise<Answer>;
+
 function startOver(): FileError {
 	return new FileError(
 		'The download was cut and could not be resumed',
@@ -19,20 +21,27 @@ function startOver(): FileError {
  */
 export function resumable(
 	first: Answer,
-	requestAgain: (headers: HeaderMap) => Promise<Answer>,
+	requestAgain: RequestAgain,
 	retrier: Retrier,
 ): { bytes: Bytes; close(): Promise<void> } {
-	const version = versionHeader(first);
-	let answer = first;
-	let isClosed = false;
+	const body = new ResumableBody(first);
+	return { bytes: body.bytes(requestAgain, retrier), close: async () => body.close() };
+}
 
-	async function* bytes(): Bytes {
+class ResumableBody {
+	private isClosed = false;
+
+	constructor(private answer: Answer) {}
+
+	async *bytes(requestAgain: RequestAgain, retrier: Retrier): Bytes {
+		const first = this.answer;
+		const version = versionHeader(first);
 		let size = lengthOf(first);
 		let delivered = 0;
 		let position = 0;
 		for (;;) {
 			try {
-				for await (const chunk of answer.bytes) {
+				for await (const chunk of this.answer.bytes) {
 					const repeated = delivered - position;
 					position += chunk.length;
 					if (position <= delivered) continue;
@@ -41,15 +50,15 @@ export function resumable(
 				}
 				break;
 			} catch (error) {
-				if (!version || isClosed || delivered === size) throw error;
+				if (!version || this.isClosed || delivered === size) throw error;
 				await retrier.recoverFrom(error, delivered);
 			}
 			const headers = rangeHeaders(first, delivered);
-			answer = await retrier.attempt(() => requestAgain(headers));
-			const place = placeOf(answer, first);
+			this.answer = await retrier.attempt(() => requestAgain(headers));
+			const place = placeOf(this.answer, first);
 			size ??= place?.size;
-			if (isClosed || !place || place.start > delivered || (place.size ?? size) !== size) {
-				answer.close();
+			if (this.isClosed || !place || place.start > delivered || (place.size ?? size) !== size) {
+				this.answer.close();
 				throw startOver();
 			}
 			position = place.start;
@@ -57,11 +66,8 @@ export function resumable(
 		if (position !== (size ?? delivered)) throw startOver();
 	}
 
-	return {
-		bytes: bytes(),
-		async close() {
-			isClosed = true;
-			answer.close();
-		},
-	};
+	close(): void {
+		this.isClosed = true;
+		this.answer.close();
+	}
 }

@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { observed } from '../files/bytes';
 import { withOpen, type Bytes, type Source } from '../files/file';
 import { labelOf, saveAs, type Label } from '../files/spool';
 import type { Retrier } from '../retrier';
@@ -32,12 +33,9 @@ export async function download(
 	const pages: Download['pages'] = [];
 	const sums: number[] = [];
 
-	async function* summed(bytes: Bytes, page: number): Bytes {
+	function summed(bytes: Bytes, page: number): Bytes {
 		sums[page] = 0;
-		for await (const chunk of bytes) {
-			sums[page] = crc32(chunk, sums[page]);
-			yield chunk;
-		}
+		return observed(bytes, (chunk) => (sums[page] = crc32(chunk, sums[page])));
 	}
 
 	const save = (page: Source): Promise<Source | undefined> =>

@@ -35,7 +35,7 @@ export class Meter {
 				await file.close();
 				throw error;
 			}
-			const bytes = observed(file.bytes, (length) => {
+			const bytes = observed(file.bytes, ({ length }) => {
 				retrier.signal.throwIfAborted();
 				assertSizeWithin((this.bytes = total += length), this.maxBytes);
 				this.log(this.name, this.bytes);

@@ -43,6 +43,23 @@ async function* eventsOf(
 	yield { kind: 'end', leftOut: notes.takeLeftOut(), report: notes.report(), ...file() };
 }
 
+/** Without `open`, the first page is the only one. */
+async function* pagesFrom(
+	first: OpenFile,
+	open?: (page: Source) => Promise<OpenFile>,
+): AsyncIterable<OpenFile> {
+	yield first;
+	for (let next = first.nextPage; open && next;) {
+		const page = await open(next);
+		try {
+			yield page;
+		} finally {
+			await page.close();
+		}
+		next = page.nextPage;
+	}
+}
+
 /** Streams a file's rows straight from its source. */
 export async function* read(
 	job: ReadJob,
@@ -53,19 +70,6 @@ export async function* read(
 	const { source } = meter;
 	const open = (page: Source): Promise<OpenFile> => retrier.attempt(() => page.open(retrier));
 
-	async function* pagesFrom(first: OpenFile): AsyncIterable<OpenFile> {
-		yield first;
-		for (let next = job.followsPages && first.nextPage; next;) {
-			const page = await open(next);
-			try {
-				yield page;
-			} finally {
-				await page.close();
-			}
-			next = page.nextPage;
-		}
-	}
-
 	for (;;) {
 		const first = await open(source);
 		const file = (): FileSummary => ({
@@ -75,7 +79,8 @@ export async function* read(
 		});
 		try {
 			yield { kind: 'opened', name: first.name };
-			return yield* eventsOf(pagesFrom(first), job.options, retrier.signal, file);
+			const pages = pagesFrom(first, job.followsPages ? open : undefined);
+			return yield* eventsOf(pages, job.options, retrier.signal, file);
 		} catch (error) {
 			await first.close();
 			await retrier.recoverFrom(
@@ -88,22 +93,23 @@ export async function* read(
 	}
 }
 
+async function* savedPages(download: Download, signal: AbortSignal): AsyncIterable<ReadableFile> {
+	for (const { path, label } of download.pages) {
+		const spool = await Spool.at(path, label);
+		try {
+			yield spool.open(signal);
+		} finally {
+			await spool.close();
+		}
+	}
+}
+
 /** Streams the rows of a file that the job `download` has saved. */
 export function readDownload(
 	{ download, options }: { download: Download; options: ReadOptions },
 	_session: Session,
 	{ signal }: Retrier,
 ): AsyncIterable<ReadEvent> {
-	async function* pages(): AsyncIterable<ReadableFile> {
-		for (const { path, label } of download.pages) {
-			const spool = await Spool.at(path, label);
-			try {
-				yield spool.open(signal);
-			} finally {
-				await spool.close();
-			}
-		}
-	}
 	const { name, place, bytes } = download;
-	return eventsOf(pages(), options, signal, () => ({ name, place, bytes }));
+	return eventsOf(savedPages(download, signal), options, signal, () => ({ name, place, bytes }));
 }

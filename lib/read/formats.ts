@@ -2,7 +2,7 @@
 // a `matches` function may load a library.
 import type { Member } from './archives/members';
 import type { ReadableFile, ReadContext, ReadOptions, Rows } from './reading';
-import { textTypeOf } from './textType';
+import type { TextType } from './textType';
 import { workbookKindOf } from './workbooks/kinds';
 
 /** A file with its packing removed, and what a look at its start has shown. */
@@ -13,6 +13,7 @@ export interface SampledFile extends ReadableFile {
 	encoding: string;
 	/** The start of the text. Absent for a binary file. */
 	sample?: string;
+	textType?: TextType;
 	/** The members of a ZIP file, counted toward the size limit. Read them instead of `bytes`. */
 	parts?: Member[];
 }
@@ -67,7 +68,7 @@ export const FORMATS = [
 		label: 'XML',
 		extensions: ['xml', 'rss', 'atom'],
 		isText: true,
-		matches: (file) => textTypeOf(file) === 'xml',
+		matches: (file) => file.textType === 'xml',
 		load: async () => (await import('./xml/readXml.js')).readXml,
 	}),
 	format({
@@ -75,7 +76,7 @@ export const FORMATS = [
 		label: 'JSON Lines',
 		extensions: ['jsonl', 'ndjson'],
 		isText: true,
-		matches: (file, { recordsPath }) => textTypeOf(file) === 'jsonl' && recordsPath.trim() === '',
+		matches: (file, { recordsPath }) => file.textType === 'jsonl' && recordsPath.trim() === '',
 		load: async () => (await import('./json/jsonLines.js')).readJsonLines,
 	}),
 	format({
@@ -83,7 +84,7 @@ export const FORMATS = [
 		label: 'JSON',
 		extensions: ['json', 'geojson'],
 		isText: true,
-		matches: (file) => textTypeOf(file) === 'json' || textTypeOf(file) === 'jsonl',
+		matches: (file) => file.textType === 'json' || file.textType === 'jsonl',
 		load: async () => (await import('./json/json.js')).readJson,
 	}),
 	format({
@@ -91,7 +92,7 @@ export const FORMATS = [
 		label: 'Tab-Separated',
 		extensions: ['tsv', 'tab'],
 		isText: true,
-		matches: (file) => textTypeOf(file) === 'tsv',
+		matches: (file) => file.textType === 'tsv',
 		load: loadDelimited,
 	}),
 	format({
@@ -99,7 +100,7 @@ export const FORMATS = [
 		label: 'CSV',
 		extensions: ['csv', 'psv'],
 		isText: true,
-		matches: (file) => textTypeOf(file) === 'csv',
+		matches: (file) => file.textType === 'csv',
 		load: loadDelimited,
 	}),
 ];

@@ -139,17 +139,14 @@ export interface Consumer<T> {
 export async function* consumed<T>(text: Text, consumer: Consumer<T>): AsyncIterable<T> {
 	let pending: string[] = [];
 	let [length, due] = [0, 0];
-	async function* offer(isLast: boolean): AsyncIterable<T> {
-		// Joining gives a flat string, whose characters are quicker to reach than those of a sum.
-		const rest = yield* consumer.consume(pending.join(''), isLast);
-		[pending, length] = [[rest], rest.length];
-	}
 	for await (const piece of text) {
 		pending.push(piece);
 		if ((length += piece.length) < due) continue;
-		yield* offer(false);
+		// Joining gives a flat string, whose characters are quicker to reach than those of a sum.
+		const rest = yield* consumer.consume(pending.join(''), false);
+		[pending, length] = [[rest], rest.length];
 		if (length > LIMITS.recordChars) throw consumer.tooLarge();
 		due = Math.min(2 * length, LIMITS.recordChars + 1);
 	}
-	yield* offer(true);
+	yield* consumer.consume(pending.join(''), true);
 }

@@ -1,11 +1,11 @@
 import { extensionOf } from '../files/names';
 import { isJson, isJsonValue, isXml } from '../files/signatures';
-import type { SampledFile } from './formats';
+import type { Label } from '../files/spool';
 
-type TextType = 'csv' | 'tsv' | 'json' | 'jsonl' | 'xml';
+export type TextType = 'csv' | 'tsv' | 'json' | 'jsonl' | 'xml';
 
 /** What the name, or else the content type, claims. */
-function claimedType({ name, contentType = '' }: SampledFile): TextType | undefined {
+function claimedType({ name, contentType = '' }: Label): TextType | undefined {
 	for (const claim of [extensionOf(name), contentType.split(';')[0].toLowerCase()]) {
 		if (/(jsonl|ndjson|json-?lines)$/.test(claim)) return 'jsonl';
 		if (claim.endsWith('json')) return 'json';
@@ -17,7 +17,8 @@ function claimedType({ name, contentType = '' }: SampledFile): TextType | undefi
 }
 
 /** The text decides. The claim only settles what the text leaves open. */
-function detectTextType(sample: string, claim?: TextType): TextType {
+export function textTypeOf(sample: string, file: Label): TextType {
+	const claim = claimedType(file);
 	if (isXml(Buffer.from(sample.slice(0, 2048)))) return 'xml';
 	const [first = '', second, third] = sample.split(/[\r\n]+/).filter((line) => line.trim() !== '');
 	const claimsJson = claim === 'json' || claim === 'jsonl';
@@ -37,8 +38,4 @@ function detectTextType(sample: string, claim?: TextType): TextType {
 	if (claimsJson && !isTable) return 'json';
 	if (claim === 'xml' && (!isTable || first.trimStart().startsWith('<'))) return 'xml';
 	return claim === 'tsv' ? 'tsv' : 'csv';
-}
-
-export function textTypeOf(file: SampledFile): TextType | undefined {
-	return file.sample === undefined ? undefined : detectTextType(file.sample, claimedType(file));
 }

@@ -1,6 +1,6 @@
 import type { IBinaryData, IExecuteFunctions } from 'n8n-workflow';
 import { FileError } from '../../lib/errors';
-import { asBuffer, toStream } from '../../lib/files/bytes';
+import { observed, toStream } from '../../lib/files/bytes';
 import type { Bytes } from '../../lib/files/file';
 import { LIMITS, MIB } from '../../lib/limits';
 import { formatBytes } from '../../lib/wording';
@@ -48,29 +48,20 @@ export async function saveBinary(
 ): Promise<IBinaryData> {
 	const mode = binaryDataMode();
 	let room = mostBytesIn(mode);
+	const limited = observed(bytes, ({ length }) => {
+		if ((room -= length) < 0) throw tooLarge(mode);
+	});
 	let fault: unknown;
-	async function* buffers(): Bytes {
-		try {
-			for await (const chunk of bytes) {
-				if ((room -= chunk.length) < 0) throw tooLarge(mode);
-				yield asBuffer(chunk);
-			}
-		} catch (error) {
-			// n8n wraps the stream's fault, which would lose whether to retry.
-			throw (fault = error);
-		}
-	}
-	const stream = toStream(buffers());
+	// n8n wraps the stream's fault, which would lose whether to retry.
+	const stream = toStream(limited).on('error', (error) => (fault = error));
 	try {
 		return await helpers.prepareBinaryData(stream, path, contentType?.split(';')[0]);
 	} catch (error) {
 		stream.destroy();
-		throw (
-			fault ??
-			new FileError(
-				`n8n could not store the binary data: ${(error as Error).message}`,
-				"Check n8n's binary data mode and the space it has.",
-			)
+		if (fault instanceof FileError) throw fault;
+		throw new FileError(
+			`n8n could not store the binary data: ${(error as Error).message}`,
+			"Check n8n's binary data mode and the space it has.",
 		);
 	}
 }

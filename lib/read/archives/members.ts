@@ -44,7 +44,7 @@ export function tooManyMembers(): FileError {
 export function meterOf(maxBytes: number, signal: AbortSignal): (bytes: Bytes) => Bytes {
 	let total = 0;
 	return (bytes) =>
-		observed(bytes, (length) => {
+		observed(bytes, ({ length }) => {
 			signal.throwIfAborted();
 			assertSizeWithin((total += length), maxBytes, 'Unpacked, the file');
 		});

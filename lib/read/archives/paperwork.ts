@@ -2,7 +2,6 @@
 import { extensionOf } from '../../files/names';
 import { FORMATS, type SampledFile } from '../formats';
 import { noData } from '../refusals';
-import { textTypeOf } from '../textType';
 import { withoutCompression } from './compression';
 
 /** A member with the ending of a format is never passed over, whatever it holds. */
@@ -40,7 +39,7 @@ const XML_WITHOUT_DATA = /<(svg|xsd?:schema|xsl:stylesheet)\s/;
 
 export function assertNoPaperwork(file: SampledFile): void {
 	const { sample = '' } = file;
-	const type = textTypeOf(file);
+	const type = file.textType;
 	if (type === 'csv' && isProse(sample)) throw noData('text without a table');
 	if (type === 'xml' && XML_WITHOUT_DATA.exec(sample)?.index === sample.search(/<\w/)) {
 		throw noData('a picture, schema or style sheet in XML');

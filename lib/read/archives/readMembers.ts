@@ -43,6 +43,36 @@ function placed(error: unknown, path: string, pattern: string): unknown {
 	return new FileError(`In ${quote(path)}: ${message}`, advice + hint, retry, facts);
 }
 
+/** Reads a member that may turn out to be no data. */
+class Attempt {
+	/** What it is, if it is no data. */
+	what?: string;
+
+	constructor(
+		private readonly member: Member,
+		private readonly pattern: string,
+	) {}
+
+	async *rows(read: MemberReader): AsyncIterable<Rows> {
+		const { member, pattern } = this;
+		const { path } = member;
+		// A member that was asked for, or whose name promises data, is read or stops the run.
+		const isOptional = isSystemPath(path) || (pattern === '' && !promisesData(path));
+		let hasBegun = false;
+		try {
+			for await (const rows of read(member, isOptional)) {
+				hasBegun = true;
+				yield rows;
+			}
+		} catch (error) {
+			if (isOptional && error instanceof NoDataError) this.what = error.what;
+			// Thumbs.db starts as an old workbook does, and then does not open as one.
+			else if (isSystemPath(path) && !hasBegun) this.what = 'a system file';
+			else throw placed(error, path, pattern);
+		}
+	}
+}
+
 /** The rows of an archive's data files, in the order they are stored. */
 export async function* readMembers(
 	entries: Entries,
@@ -64,43 +94,22 @@ export async function* readMembers(
 		notes.leaveOut({ kind: 'member', reason, text: path });
 	}
 
-	async function* rowsOf(member: Member): AsyncIterable<Rows> {
-		const { path } = member;
-		// A member that was asked for, or whose name promises data, is read or stops the run.
-		const isOptional = isSystemPath(path) || (pattern === '' && !promisesData(path));
-		let what: string | undefined;
-		async function* attempt(): AsyncIterable<Rows> {
-			let hasBegun = false;
-			try {
-				for await (const rows of read(member, isOptional)) {
-					hasBegun = true;
-					yield rows;
-				}
-			} catch (error) {
-				if (isOptional && error instanceof NoDataError) what = error.what;
-				// Thumbs.db starts as an old workbook does, and then does not open as one.
-				else if (isSystemPath(path) && !hasBegun) what = 'a system file';
-				else throw placed(error, path, pattern);
-			}
-		}
-		yield* inMember(path, context, attempt());
-		if (what) leaveOut(path, `It is ${what}`);
-		else membersRead++;
-	}
-
 	for await (const entry of entries) {
 		const path = pathOf(entry.path).slice(-LONGEST_PATH);
 		if (!entry.open) leaveOut(path, 'It is a link');
 		else if (!matches(path)) leaveOut(path, "It does not match 'Archive Members'");
 		else {
 			let shape: Shape | undefined;
-			for await (const rows of rowsOf({ ...entry, path })) {
+			const attempt = new Attempt({ ...entry, path }, pattern);
+			for await (const rows of inMember(path, context, attempt.rows(read))) {
 				if (!mayDiffer && !shape) {
 					shape = shapeOf(path, rows);
 					if (shape) assertSameColumns((first ??= shape), shape);
 				}
 				yield rows;
 			}
+			if (attempt.what) leaveOut(path, `It is ${attempt.what}`);
+			else membersRead++;
 		}
 	}
 	if (membersRead === 0) throw noMember(pattern, leftOut);

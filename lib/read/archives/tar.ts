@@ -56,7 +56,7 @@ export async function* tarEntries(bytes: Bytes): AsyncIterable<Member | Link> {
 	const entries = extract();
 	const earlier = new EarlierMembers();
 	let [members, arrived, end] = [0, 0, 0];
-	pipeline(toStream(observed(bytes, (length) => (arrived += length))), entries, () => {});
+	pipeline(toStream(observed(bytes, ({ length }) => (arrived += length))), entries, () => {});
 	try {
 		for await (const entry of entries) {
 			if (++members > LIMITS.archiveMembers) throw tooManyMembers();

@@ -3,6 +3,7 @@ import { assertSizeWithin, peek } from '../../files/bytes';
 import type { OpenFile } from '../../files/file';
 import { extensionOf } from '../../files/names';
 import { HEAD_BYTES, isTar, isZip } from '../../files/signatures';
+import type { Spool } from '../../files/spool';
 import { onDisk } from '../onDisk';
 import type { ReadableFile } from '../reading';
 import { sealedKindOf } from '../refusals';
@@ -28,6 +29,18 @@ function noArchive(what?: string): FileError {
 	);
 }
 
+async function* zipEntries(
+	spool: Spool,
+	name: string,
+	password?: string,
+): AsyncIterable<Member | Link> {
+	const entries = await (await import('./zip.js')).openZip(spool, password);
+	const isDocument =
+		extensionOf(name) !== 'zip' && entries.some(({ path }) => DOCUMENT_PART.test(path));
+	if (isDocument) throw noArchive('a workbook or document');
+	yield* entries;
+}
+
 async function* entriesOf(
 	unseen: ReadableFile,
 	options: UnpackOptions,
@@ -35,16 +48,7 @@ async function* entriesOf(
 	const { maxBytes, signal, password } = options;
 	const { head, bytes } = await peek(unseen.bytes, HEAD_BYTES);
 	const file = { ...unseen, bytes };
-	if (isZip(head)) {
-		const { openZip } = await import('./zip.js');
-		return yield* onDisk(file, async function* (spool) {
-			const entries = await openZip(spool, password);
-			const isDocument =
-				extensionOf(file.name) !== 'zip' && entries.some(({ path }) => DOCUMENT_PART.test(path));
-			if (isDocument) throw noArchive('a workbook or document');
-			yield* entries;
-		});
-	}
+	if (isZip(head)) return yield* onDisk(file, (spool) => zipEntries(spool, file.name, password));
 	const { tarEntries } = await import('./tar.js');
 	if (isTar(head)) return yield* tarEntries(bytes);
 	if (!isCompressed(head)) throw noArchive(sealedKindOf(head));

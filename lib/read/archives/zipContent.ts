@@ -41,6 +41,21 @@ function passwordFault(message: string): FileError {
 	);
 }
 
+async function* bytesBetween(reader: Reader<unknown>, start: number, end: number): Bytes {
+	for (let at = start; at < end; at += CHUNK_BYTES)
+		yield await reader.readUint8Array(at, Math.min(CHUNK_BYTES, end - at));
+}
+
+async function* unpacked(entry: FileEntry, packed: Bytes): Bytes {
+	const { compressedSize, uncompressedSize } = entry;
+	if (entry.compressionMethod === STORED || compressedSize === 0) yield* packed;
+	else if (Math.max(compressedSize, uncompressedSize) > CHUNK_BYTES) {
+		yield* through(packed, createInflateRaw({ chunkSize: 64 * 1024 }), damagedZip);
+	} else {
+		for await (const whole of packed) yield inflateRawSync(whole, { maxOutputLength: CHUNK_BYTES });
+	}
+}
+
 /** Ordinary members go straight to zlib, which takes a fraction of the time of zip.js's streams. */
 async function* plainContent(entry: FileEntry, reader: Reader<unknown>): Bytes {
 	const { offset, compressedSize, uncompressedSize } = entry;
@@ -54,23 +69,8 @@ async function* plainContent(entry: FileEntry, reader: Reader<unknown>): Bytes {
 	const end = start + compressedSize;
 	if (end > reader.size) throw damagedZip();
 
-	async function* packed(): Bytes {
-		for (let at = start; at < end; at += CHUNK_BYTES)
-			yield await reader.readUint8Array(at, Math.min(CHUNK_BYTES, end - at));
-	}
-
-	async function* unpacked(): Bytes {
-		if (entry.compressionMethod === STORED || compressedSize === 0) yield* packed();
-		else if (Math.max(compressedSize, uncompressedSize) > CHUNK_BYTES) {
-			yield* through(packed(), createInflateRaw({ chunkSize: 64 * 1024 }), damagedZip);
-		} else {
-			for await (const whole of packed())
-				yield inflateRawSync(whole, { maxOutputLength: CHUNK_BYTES });
-		}
-	}
-
 	let [checksum, size] = [0, 0];
-	for await (const chunk of unpacked()) {
+	for await (const chunk of unpacked(entry, bytesBetween(reader, start, end))) {
 		if ((size += chunk.length) > uncompressedSize) break;
 		if (chunk.length > 0) checksum = crc32(chunk, checksum);
 		yield chunk;

@@ -6,7 +6,6 @@ import { placeName } from '../notes';
 import type { ReadContext, Rows } from '../reading';
 import { readRecords } from '../table/table';
 import { consumed, countLineEnds, decode, withoutLines, type Text } from '../text';
-import { textTypeOf } from '../textType';
 import { detectDialect } from './dialect';
 import { afterLineEnd, endOfLines } from './lines';
 import { assertNoNotice } from './notice';
@@ -79,7 +78,7 @@ export async function* readDelimited(file: SampledFile, context: ReadContext): A
 		start = await sampled(withoutLines(start.text, comments.length));
 	}
 	const delimiter = options.delimiter ?? (options.fileType === 'tsv' ? '\t' : stated);
-	const expected = textTypeOf(file) === 'tsv' ? '\t' : undefined;
+	const expected = file.textType === 'tsv' ? '\t' : undefined;
 	const dialect = detectDialect(start.sample, { ...options, delimiter }, expected);
 	const splitter = new RecordSplitter(dialect, skipped + 1, context);
 	yield* readRecords(consumed(start.text, splitter), context, 'Line');

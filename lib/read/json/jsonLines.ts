@@ -1,3 +1,4 @@
+import type { FileError } from '../../errors';
 import { LIMITS } from '../../limits';
 import type { SampledFile } from '../formats';
 import { placeName, reportBadRow } from '../notes';
@@ -13,13 +14,49 @@ function isRejected(text: string, sieve: Sieve): boolean {
 	return text.length <= PIECE_CHARS && sieve.rejects(text, 0) === true && sieve.end === text.length;
 }
 
-export function readJsonLines(file: SampledFile, context: ReadContext): AsyncIterable<Rows> {
-	let line = 1;
-	let sieve: Sieve | undefined;
+class LineSplitter implements Consumer<Rows> {
+	private line = 1;
+	private sieve?: Sieve;
+
+	constructor(private readonly context: ReadContext) {}
+
+	*consume(pending: string, isLast: boolean): Generator<Rows, string> {
+		const texts = pending.split(pending.includes('\r') ? /\r\n?|\n/ : '\n');
+		const rest = isLast ? '' : (texts.pop() as string);
+		const firstLine = this.line;
+		const lines: number[] = [];
+		const passedOver: PassedOver = { count: 0, before: [] };
+		const textOf = (index: number): string => texts[lines[index] - firstLine];
+		const batch: Rows = { rows: [], lines, passedOver, textOf };
+		yield* collected(batch, () => {
+			const jsons: string[] = [];
+			const inUse = this.sieve?.isWorthTrying() ? this.sieve : undefined;
+			for (let i = 0; i < texts.length; i++, this.line++) {
+				if (inUse && isRejected(texts[i], inUse)) {
+					passedOver.count++;
+					continue;
+				}
+				const parsed = texts[i].trim() === '' ? undefined : this.parse(texts[i]);
+				if (!parsed) continue;
+				if (lines.length === 0) this.sieve ??= Sieve.after(parsed.value, this.context.options);
+				batch.rows.push(toRow(parsed.value));
+				lines.push(this.line);
+				passedOver.before.push(passedOver.count);
+				if (parsed.json) jsons.push(parsed.json);
+			}
+			if (jsons.length === lines.length) batch.json = `[${jsons.join(',')}]`;
+		});
+		return rest;
+	}
+
+	tooLarge(): FileError {
+		return recordTooLarge(this.line, ADVICE);
+	}
 
 	/** A bad line that is kept becomes a row with its text. */
-	function parseLine(text: string): Parsed | undefined {
-		if (text.length > LIMITS.recordChars) throw consumer.tooLarge();
+	private parse(text: string): Parsed | undefined {
+		const { context, line } = this;
+		if (text.length > LIMITS.recordChars) throw this.tooLarge();
 		try {
 			return parseValue(text, context.options.fastLane);
 		} catch (error) {
@@ -29,37 +66,8 @@ export function readJsonLines(file: SampledFile, context: ReadContext): AsyncIte
 			return reportBadRow(context, { lineWord: 'Line', ...bad }) ? { value: text } : undefined;
 		}
 	}
+}
 
-	const consumer: Consumer<Rows> = {
-		tooLarge: () => recordTooLarge(line, ADVICE),
-		*consume(pending, isLast) {
-			const texts = pending.split(pending.includes('\r') ? /\r\n?|\n/ : '\n');
-			const rest = isLast ? '' : (texts.pop() as string);
-			const firstLine = line;
-			const lines: number[] = [];
-			const passedOver: PassedOver = { count: 0, before: [] };
-			const textOf = (index: number): string => texts[lines[index] - firstLine];
-			const batch: Rows = { rows: [], lines, passedOver, textOf };
-			yield* collected(batch, () => {
-				const jsons: string[] = [];
-				const inUse = sieve?.isWorthTrying() ? sieve : undefined;
-				for (let i = 0; i < texts.length; i++, line++) {
-					if (inUse && isRejected(texts[i], inUse)) {
-						passedOver.count++;
-						continue;
-					}
-					const parsed = texts[i].trim() === '' ? undefined : parseLine(texts[i]);
-					if (!parsed) continue;
-					if (lines.length === 0) sieve ??= Sieve.after(parsed.value, context.options);
-					batch.rows.push(toRow(parsed.value));
-					lines.push(line);
-					passedOver.before.push(passedOver.count);
-					if (parsed.json) jsons.push(parsed.json);
-				}
-				if (jsons.length === lines.length) batch.json = `[${jsons.join(',')}]`;
-			});
-			return rest;
-		},
-	};
-	return consumed(decode(file.bytes, file.encoding), consumer);
+export function readJsonLines(file: SampledFile, context: ReadContext): AsyncIterable<Rows> {
+	return consumed(decode(file.bytes, file.encoding), new LineSplitter(context));
 }

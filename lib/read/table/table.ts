@@ -94,15 +94,16 @@ export async function* readRecords(
 	yield* rowsOf(body, body.take(records, end), body.takeLast(records.slice(end)));
 }
 
+async function* recordsOf(batches: AsyncIterable<Records>): AsyncIterable<TableRecord[]> {
+	for await (const { cells, lines, faults } of batches)
+		yield cells.map((row, i) => new BuiltRecord(row, lines[i], faults?.get(i)));
+}
+
 /** Finds the table among the rows of a sheet. */
 export function readTable(
 	batches: AsyncIterable<Records>,
 	context: ReadContext,
 	lineWord: LineWord,
 ): AsyncIterable<Rows> {
-	async function* records(): AsyncIterable<TableRecord[]> {
-		for await (const { cells, lines, faults } of batches)
-			yield cells.map((row, i) => new BuiltRecord(row, lines[i], faults?.get(i)));
-	}
-	return readRecords(records(), context, lineWord);
+	return readRecords(recordsOf(batches), context, lineWord);
 }

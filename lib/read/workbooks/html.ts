@@ -92,15 +92,16 @@ function htmlEncodingOf({ head, contentType = '' }: SampledFile, options: ReadOp
 	return encodingOf(options.encoding, head, `${contentType};charset=${named?.[1] ?? ''}`);
 }
 
+function* rowsOf(tables: Set<HtmlTable>): Iterable<SheetRow> {
+	let line = 0;
+	for (const table of tables) {
+		for (const cells of table.rows) yield { line: ++line, cells };
+		line++;
+	}
+}
+
 /** As in Excel, all tables make one sheet. An empty row sets each apart from the next. */
 export async function openHtml(file: SampledFile, options: ReadOptions): Promise<Workbook> {
 	const tables = tablesOf(await wholeText('html', file.bytes, htmlEncodingOf(file, options)));
-	function* rows(): Iterable<SheetRow> {
-		let line = 0;
-		for (const table of tables) {
-			for (const cells of table.rows) yield { line: ++line, cells };
-			line++;
-		}
-	}
-	return { sheets: [{ name: 'Sheet1', isHidden: false, rows: () => [rows()] }] };
+	return { sheets: [{ name: 'Sheet1', isHidden: false, rows: () => [rowsOf(tables)] }] };
 }

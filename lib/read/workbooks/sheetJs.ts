@@ -44,6 +44,15 @@ function formatOf({ z: code, w: shown = '' }: XLSX.CellObject): string {
 	return /^\d+:\d\d/.test(shown) ? 'h:mm' : 'General';
 }
 
+/** Visits the rows that exist, whatever range the sheet declares. */
+function* rowsOf(
+	sheet: XLSX.WorkSheet,
+	valueOf: (cell?: XLSX.CellObject) => Cell | undefined,
+): Iterable<SheetRow> {
+	for (const [index, cells] of Object.entries(rowsIn(sheet)))
+		yield { line: Number(index) + 1, cells: cells.map(valueOf) };
+}
+
 function sheetsOf(book: XLSX.WorkBook): Sheet[] {
 	const from1904 = Boolean(book.Workbook?.WBProps?.date1904);
 	const rules = new Map<string, NumberRule | undefined>();
@@ -57,16 +66,10 @@ function sheetsOf(book: XLSX.WorkBook): Sheet[] {
 		return rules.get(format)?.(cell.v) ?? cell.v;
 	}
 
-	/** Visits the rows that exist, whatever range the sheet declares. */
-	function* rowsOf(name: string): Iterable<SheetRow> {
-		for (const [index, cells] of Object.entries(rowsIn(book.Sheets[name])))
-			yield { line: Number(index) + 1, cells: cells.map(valueOf) };
-	}
-
 	return book.SheetNames.map((name, i) => ({
 		name,
 		isHidden: Boolean(book.Workbook?.Sheets?.[i]?.Hidden),
-		rows: () => [rowsOf(name)],
+		rows: () => [rowsOf(book.Sheets[name], valueOf)],
 	}));
 }
 

@@ -50,7 +50,7 @@ export function limiterOf(kind: WholeKind): (bytes: Bytes) => Bytes {
 	const { mostBytes } = WHOLE_KINDS[kind];
 	let seen = 0;
 	return (bytes) =>
-		observed(bytes, (length) => {
+		observed(bytes, ({ length }) => {
 			if ((seen += length) > mostBytes)
 				throw tooLarge(kind, `holds more than ${formatBytes(mostBytes)}`);
 		});

@@ -24,14 +24,16 @@ async function complete(folders: Folders, path: string, entry: Entry): Promise<E
 	return entry.kind === 'file' && lacksFacts ? await folders.look(path) : entry;
 }
 
-/** A symlink to a file counts as that file. A symlink to a folder is not followed. */
-export async function* listFiles(
-	folders: Folders,
-	root: string,
-	subfolders: boolean,
-	signal: AbortSignal,
-): AsyncIterable<ListedFile[]> {
-	async function* walk(folder: string, prefix: string, depth: number): AsyncIterable<ListedFile[]> {
+class Walk {
+	constructor(
+		private readonly folders: Folders,
+		private readonly root: string,
+		private readonly subfolders: boolean,
+		private readonly signal: AbortSignal,
+	) {}
+
+	async *files(folder: string, prefix: string, depth: number): AsyncIterable<ListedFile[]> {
+		const { folders, root, subfolders, signal } = this;
 		if (depth > DEEPEST) {
 			throw new FileError(
 				`${root} has folders more than ${DEEPEST} levels deep`,
@@ -57,13 +59,22 @@ export async function* listFiles(
 		}
 		for (const name of below) {
 			try {
-				yield* walk(posix.join(folder, name), `${prefix}${name}/`, depth + 1);
+				yield* this.files(posix.join(folder, name), `${prefix}${name}/`, depth + 1);
 			} catch (error) {
 				// A subfolder that was removed meanwhile has no files to list.
 				if (!isMissing(error)) throw error;
 			}
 		}
 	}
+}
+
+/** A symlink to a file counts as that file. A symlink to a folder is not followed. */
+export async function* listFiles(
+	folders: Folders,
+	root: string,
+	subfolders: boolean,
+	signal: AbortSignal,
+): AsyncIterable<ListedFile[]> {
 	const prefix = root === '' || root.endsWith('/') ? root : `${root}/`;
-	yield* walk(await folders.resolve(root), prefix, 0);
+	yield* new Walk(folders, root, subfolders, signal).files(await folders.resolve(root), prefix, 0);
 }

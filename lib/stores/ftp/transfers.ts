@@ -4,7 +4,7 @@ import { ProgressTracker } from 'basic-ftp/dist/ProgressTracker';
 import { uploadFrom } from 'basic-ftp/dist/transfer';
 import { bestEffort } from '../../abort';
 import { FileError, connectionLost } from '../../errors';
-import { lookAhead, toStream } from '../../files/bytes';
+import { lookAhead, observed, toStream } from '../../files/bytes';
 import type { Bytes, FileFacts, OpenFile } from '../../files/file';
 import { safeFileName } from '../../files/names';
 import { Spool } from '../../files/spool';
@@ -13,6 +13,35 @@ import { modifiedMsOf } from './looking';
 import { isReadyForData } from './passive';
 import type { FtpPool } from './pool';
 import { explain, replyOf, unlessRefused } from './replies';
+
+async function* arriving(
+	stream: Readable,
+	reply: Promise<void>,
+	place: string,
+): AsyncGenerator<Uint8Array> {
+	try {
+		yield* stream;
+	} catch {
+		await reply;
+		throw connectionLost(place);
+	}
+	// The data connection ends alike for a whole file and a broken one. Only the reply tells.
+	await reply;
+}
+
+/** Goes on from the spool, once that has taken over the rest of the chunks. */
+async function* untilSpooled(
+	chunks: AsyncIterator<Uint8Array>,
+	spooling: () => Promise<Spool> | undefined,
+): Bytes {
+	let spool: Promise<Spool> | undefined;
+	while (!(spool = spooling())) {
+		const step = await chunks.next();
+		if (step.done) return;
+		yield step.value;
+	}
+	yield* (await spool).range();
+}
 
 /** Resolves once the server has begun to send the file. */
 export async function download(
@@ -30,19 +59,8 @@ export async function download(
 		facts = { size, modifiedMs: await modifiedMsOf(client, path) };
 		await client.downloadTo(stream, path);
 	}
-	async function* arriving(): AsyncGenerator<Uint8Array> {
-		try {
-			yield* stream;
-		} catch {
-			await downloading;
-			throw connectionLost(pool.place);
-		}
-		// The data connection ends alike for a whole file and a broken one. Only the reply tells.
-		await downloading;
-	}
-	const chunks = arriving();
 	function hurry(): void {
-		// This waits a turn, as the pool may call before `downloading` is set.
+		// This waits a turn, as the pool may call before `chunks` is set.
 		spooling ??= Promise.resolve().then(() => Spool.of({ name, bytes: chunks }));
 		spooling.catch(() => {});
 	}
@@ -53,21 +71,15 @@ export async function download(
 			throw explain(error, pool.place, path);
 		});
 	downloading.catch(() => {});
+	const chunks = arriving(stream, downloading, pool.place);
 
-	async function* bytes(): Bytes {
-		while (!spooling) {
-			const step = await chunks.next();
-			if (step.done) return;
-			yield step.value;
-		}
-		yield* (await spooling).range();
-	}
 	async function close(): Promise<void> {
 		stream.destroy(new Error('Closed by the reader'));
 		await downloading.catch(() => {});
 		await spooling?.then((spool) => spool.close()).catch(() => {});
 	}
-	const { all } = await lookAhead(bytes(), () => true).catch(async (error: unknown) => {
+	const bytes = untilSpooled(chunks, () => spooling);
+	const { all } = await lookAhead(bytes, () => true).catch(async (error: unknown) => {
 		await close();
 		throw error;
 	});
@@ -103,6 +115,11 @@ async function store(client: Client, stream: Readable, path: string): Promise<vo
 	}
 }
 
+async function* onceReady({ ftp }: Client, place: string, bytes: Bytes): Bytes {
+	if (!(await isReadyForData(ftp))) throw connectionLost(place);
+	yield* bytes;
+}
+
 export async function upload(
 	client: Client,
 	place: string,
@@ -110,15 +127,12 @@ export async function upload(
 	bytes: Bytes,
 ): Promise<void> {
 	let sent = 0;
-	async function* sending(): Bytes {
-		if (!(await isReadyForData(client.ftp))) throw connectionLost(place);
-		for await (const chunk of bytes) {
-			sent += chunk.length;
-			yield chunk;
-		}
-	}
+	const counted = observed(bytes, ({ length }) => (sent += length));
 	let sourceFault: unknown;
-	const stream = toStream(sending()).on('error', (error) => (sourceFault = error));
+	const stream = toStream(onceReady(client, place, counted)).on(
+		'error',
+		(error) => (sourceFault = error),
+	);
 	try {
 		await store(client, stream, path);
 	} catch (error) {

@@ -7,6 +7,15 @@ import { uploadParts, type Part } from './multipart';
 import { PartReader, type HeldBody } from './parts';
 import { put, type NewObject } from './publish';
 
+async function* partsOf(
+	reader: PartReader,
+	first: HeldBody,
+	partOf: (body: HeldBody) => Part,
+): AsyncIterable<Part> {
+	yield partOf(first);
+	while (!reader.isDone) yield partOf(await reader.next());
+}
+
 /** Uploads a file in one request if it fits one part, else in several. */
 export async function upload(
 	client: S3Client,
@@ -26,14 +35,13 @@ export async function upload(
 			return tag;
 		},
 	});
-	async function* parts(): AsyncIterable<Part> {
-		yield partOf(first);
-		while (!reader.isDone) yield partOf(await reader.next());
-	}
 
 	try {
 		if (reader.isDone) await put(client, object, { body: first }, retrier);
-		else await uploadParts(client, object, parts(), retrier, () => hasRoomFor(reader.partSize));
+		else
+			await uploadParts(client, object, partsOf(reader, first, partOf), retrier, () =>
+				hasRoomFor(reader.partSize),
+			);
 	} finally {
 		// A multipart upload may have ended before it took the first part.
 		await first.release();

@@ -1,7 +1,7 @@
 import type { Stats } from 'ssh2';
 import { FileError } from '../../errors';
-import { explained, lookAhead } from '../../files/bytes';
-import type { Bytes, OpenFile } from '../../files/file';
+import { checkedAtEnd, explained, lookAhead } from '../../files/bytes';
+import type { OpenFile } from '../../files/file';
 import { safeFileName } from '../../files/names';
 import type { Entry } from '../folders/folders';
 import { isFolderError } from '../folders/refusals';
@@ -32,8 +32,7 @@ export async function download(
 		const { kind, size, modifiedMs } = await facts();
 		if (kind === 'folder') throw isFolderError(path);
 		const stated = size ?? 0;
-		async function* unchanged(): Bytes {
-			yield* receiveAll(session, handle.id, stated, signal);
+		const unchanged = checkedAtEnd(receiveAll(session, handle.id, stated, signal), async () => {
 			const after = await facts();
 			// Without a size, there is no telling a change from a file that is made as it is read.
 			if (!size || after.size === undefined) return;
@@ -43,8 +42,8 @@ export async function download(
 				'Run again once it is complete.',
 				{},
 			);
-		}
-		const bytes = explained(unchanged(), (error) => explain(error, place, path));
+		});
+		const bytes = explained(unchanged, (error) => explain(error, place, path));
 		const file = { name: safeFileName(path), size, modifiedMs, bytes, close };
 		if (stated > DOUBTED_BYTES) return file;
 		let seen = 0;
