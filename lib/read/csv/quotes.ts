@@ -4,14 +4,17 @@ import type { Syntax, TextRecord } from './indexed';
 
 /** A noncharacter, which stands in for an escaped quote while a record is read. */
 const HIDDEN_QUOTE = '\ufffe';
+const ESCAPED_BACKSLASH = '\\\\';
 
 /** Hides each `\"`, so that the text reads as ordinary CSV. Its length stays the same. */
 export function hideEscapes(text: string, quote: string): string {
-	return text.replace(/\\[\\"']/g, (pair) => (pair[1] === quote ? `\\${HIDDEN_QUOTE}` : pair));
+	const hidden = (part: string): string => part.replaceAll(`\\${quote}`, `\\${HIDDEN_QUOTE}`);
+	return text.split(ESCAPED_BACKSLASH).map(hidden).join(ESCAPED_BACKSLASH);
 }
 
 export function resolveEscapes(cell: string, quote: string): string {
-	return cell.replace(/\\[\\\ufffe]/g, (pair) => (pair[1] === HIDDEN_QUOTE ? quote : '\\'));
+	if (!cell.includes('\\')) return cell;
+	return cell.replaceAll(ESCAPED_BACKSLASH, '\\').replaceAll(`\\${HIDDEN_QUOTE}`, quote);
 }
 
 /** `="007"` is how exports stop a spreadsheet from dropping the zeros. */
