@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { builtIn, download, extract, ours } from '../test/support/n8n/workflows';
 import { scratchFolder } from '../test/support/scratch';
-import { csvOf, multiLineOrders, recordsOf } from './data';
+import { csvOf, multiLineOrders, recordsOf, type Table } from './data';
 import { sharedLab } from './lab';
 import { onlyOnce, timed, type Contender } from './race';
 import { number, raceTable } from './report';
@@ -25,10 +25,26 @@ const CHEAP = {
 	sql: 'price < 10',
 	keeps: ({ price }) => price < 10,
 };
+const REFUNDED_INSIDE = {
+	...REFUNDED,
+	condition: { ...REFUNDED.condition, column: 'payment.status' },
+	sql: "payment.status = 'refunded'",
+};
+const nestedJsonOf = (table: Table) =>
+	Buffer.from(
+		JSON.stringify(
+			recordsOf(table).map(({ name, email, city, price, status, ...rest }) => ({
+				...rest,
+				customer: { name, email, city },
+				payment: { price, status },
+			})),
+		),
+	);
 const CASES = [
 	{ name: 'CSV, text equals', ending: 'csv', write: csvOf, ...REFUNDED },
 	{ name: 'CSV, number less than', ending: 'csv', write: csvOf, ...CHEAP },
 	{ name: 'JSON, text equals', ending: 'json', write: jsonListOf, ...REFUNDED },
+	{ name: 'JSON, nested path equals', ending: 'json', write: nestedJsonOf, ...REFUNDED_INSIDE },
 	{ name: 'JSON lines, text equals', ending: 'jsonl', write: jsonLinesOf, ...REFUNDED },
 	{ name: 'Parquet, text equals', ending: 'parquet', write: parquetOf, ...REFUNDED },
 ];

@@ -12,8 +12,9 @@ async function* packsOf(
 	context: ReadContext,
 ): AsyncGenerator<PackedRows> {
 	const { options, notes, signal } = context;
+	const foundPaths: ReadContext['foundPaths'] = () => shaper.fields.paths;
 	for await (const page of pages) {
-		for await (const batch of readBatches(page, context)) {
+		for await (const batch of readBatches(page, { ...context, foundPaths })) {
 			signal.throwIfAborted();
 			for (const rows of shaper.shape(batch, page.name)) yield* packRows(rows);
 			// An empty pack lets the caller take what was left out before it piles up.

@@ -129,6 +129,8 @@ export interface ReadContext {
 	options: ReadOptions;
 	notes: Notes;
 	signal: AbortSignal;
+	/** The keys to which each name in the settings leads, once the batches so far have shown them all. */
+	foundPaths?(): Map<string, string[]> | undefined;
 }
 
 /** A file that may already be on disk, where random access is free. */

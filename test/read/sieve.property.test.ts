@@ -1,13 +1,18 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Sieve } from '../../lib/read/json/sieve';
+import { Shaper } from '../../lib/read/shape/shaper';
 import { textOf } from '../support/lanes';
 import { DEFAULTS, readInFull, type Given } from '../support/reading';
 import { chunkSizes, runs } from '../support/seeded';
 
 const isOpen = { column: 'state', operator: 'equals', values: ['open'] };
-const sieveFor = (record: object, given: object = {}) =>
-	Sieve.after(record, { ...DEFAULTS, conditions: [isOpen], ...given } as never);
+function sieveFor(record: Record<string, unknown>, given: object = {}) {
+	const context = { options: { ...DEFAULTS, conditions: [isOpen], ...given } } as never;
+	const { fields } = new Shaper(context);
+	fields.locate({ rows: [record] });
+	return Sieve.after(record, { ...(context as object), foundPaths: () => fields.paths } as never);
+}
 
 test.each([
 	['{"state":"shut"}', true],
@@ -23,6 +28,19 @@ test.each([
 	['{"state":"shut",}', undefined],
 ])('the sieve judges %s as %s', (text, verdict) => {
 	expect(sieveFor({ state: 'open' })!.rejects(text, 0)).toBe(verdict);
+});
+
+test.each([
+	['{"id":1,"order":{"n":[1],"state":"shut"}}', true],
+	['{"order":{"state":"open"},"state":"shut"}', false],
+	['{"order":{"state":"shut"},"Order.state":"open"}', undefined],
+	['{"order":{"state":"shut"},"order":{"state":"open"}}', undefined],
+	['{"order":{"state":"shut","state":"open"}}', undefined],
+	['{"order":[{"state":"shut"}]}', undefined],
+	['{"order":{}}', undefined],
+])('by a nested path, it judges %s as %s', (text, verdict) => {
+	const conditions = [{ ...isOpen, column: 'Order.state' }];
+	expect(sieveFor({ order: { state: 'open' } }, { conditions })!.rejects(text, 0)).toBe(verdict);
 });
 
 test('a key is text, and never part of the pattern', () => {
@@ -43,24 +61,39 @@ test('filtered JSON gives the same rows, counts and refusals with and without th
 		fc.constant('12345678901234567890'),
 		fc.jsonValue({ maxDepth: 4 }).map((some) => JSON.stringify(some)),
 	);
-	const key = fc.constantFrom('state', 'n', 'State', 'st\\u0061te', 'x', 'y', '__proto__');
+	const key = fc.constantFrom(
+		...['state', 'n', 'State', 'st\\u0061te', 'x', 'y', '__proto__'],
+		...['in', 'in.n', 'N'],
+	);
 	const extra = fc.array(fc.tuple(key, value), { maxLength: 1 });
-	const record = fc
-		.tuple(extra, value, value, extra, fc.constantFrom('', ' '))
-		.map(([before, state, n, after, space]) => {
-			const fields = [...before, ['state', state], ['n', n], ...after];
-			return `{${fields.map(([name, json]) => `${space}"${name}":${space}${json}`).join()}${space}}`;
-		});
+	const objectOf = (values: Record<string, fc.Arbitrary<string>>) =>
+		fc
+			.tuple(extra, fc.record(values), extra, fc.constantFrom('', ' '))
+			.map(([before, own, after, space]) => {
+				const fields = [...before, ...Object.entries(own), ...after];
+				return `{${fields.map(([name, json]) => `${space}"${name}":${space}${json}`).join()}${space}}`;
+			});
+	const inner = fc.oneof(
+		{ arbitrary: objectOf({ n: value, x: value }), weight: 5 },
+		{ arbitrary: value, weight: 1 },
+	);
+	const record = objectOf({ state: value, n: value, in: inner });
 	const conditions = fc.subarray(
 		[
 			isOpen,
 			{ column: 'n', operator: 'lt', values: [5] },
 			{ column: 'n', operator: 'notEmpty', values: [] },
+			{ column: 'in.n', operator: 'gte', values: [3] },
+			{ column: 'in.x', operator: 'equals', values: ['open'] },
+			{ column: 'State', operator: 'notEquals', values: ['shut'] },
 		],
-		{ minLength: 1 },
+		{ minLength: 1, maxLength: 3 },
 	);
 	const settings = fc.record({
 		conditions,
+		columnTypes: fc.subarray(
+			['N', 'in.n'].map((column) => ({ column, type: 'number', decimalMark: ',' })),
+		),
 		match: fc.constantFrom('all', 'any'),
 		onBadRow: fc.constantFrom('stop', 'skip', 'keep'),
 		rowLimit: fc.constantFrom(Infinity, Infinity, 2),
@@ -78,7 +111,11 @@ test('filtered JSON gives the same rows, counts and refusals with and without th
 			fc.constantFrom('json', 'jsonl'),
 			async (some, given, damaged, fileType) => {
 				// The first chunks are joined for a sample, and the sieve starts only after them.
-				const records = [...Array(150).fill('{"state":"shut","n":9}'), ...some, ...some];
+				const records = [
+					...Array(150).fill('{"state":"shut","n":9,"in":{"n":1,"x":0}}'),
+					...some,
+					...some,
+				];
 				let content = fileType === 'json' ? `[${records.join(',\n')}]` : records.join('\n');
 				if (damaged) {
 					const at = content.length - 1 - (damaged[0] % some.join().length);

@@ -93,8 +93,7 @@ class JsonSplitter implements Consumer<Rows> {
 	private *readList(text: string, start: number): Generator<Rows, number> {
 		const sifted = yield* this.sift(text, start);
 		if (sifted > start) return sifted;
-		const { options } = this.context;
-		const { fastLane } = options;
+		const { fastLane } = this.context.options;
 		const guess = fastLane ? this.guesser.guess(text, start) : undefined;
 		const ends = guess ? [guess.end] : recordEnds(text, start);
 		const end = ends.at(-1);
@@ -109,7 +108,7 @@ class JsonSplitter implements Consumer<Rows> {
 			return yield* this.failAtFault(text, start, ends);
 		}
 		yield this.rowsOf(records);
-		this.sieve ??= Sieve.after(records.value[0], options);
+		this.sieve ??= Sieve.after(records.value[0], this.context);
 		this.line += countLineEnds(stretch);
 		this.state = text[end] === ',' ? 'list' : 'outside';
 		return this.state === 'list' ? end + 1 : end;

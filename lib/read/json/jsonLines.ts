@@ -38,7 +38,6 @@ class LineSplitter implements Consumer<Rows> {
 				}
 				const parsed = texts[i].trim() === '' ? undefined : this.parse(texts[i]);
 				if (!parsed) continue;
-				if (lines.length === 0) this.sieve ??= Sieve.after(parsed.value, this.context.options);
 				batch.rows.push(toRow(parsed.value));
 				lines.push(this.line);
 				passedOver.before.push(passedOver.count);
@@ -46,6 +45,7 @@ class LineSplitter implements Consumer<Rows> {
 			}
 			if (jsons.length === lines.length) batch.json = `[${jsons.join(',')}]`;
 		});
+		this.sieve ??= Sieve.after(batch.rows[0], this.context);
 		return rest;
 	}
 

@@ -1,40 +1,12 @@
-// Most of a filter's time would go into parsing records that it throws away. One pattern proves
-// that a record is valid JSON, and captures only the values that the conditions test.
-import { toRow, type ReadOptions } from '../reading';
+// Most of a filter's time would go into parsing records that it throws away.
+import { isDeepStrictEqual } from 'node:util';
+import type { ReadContext } from '../reading';
 import { shortDecimal } from '../shape/numbers';
 import { prefilterOf, type Prefilter } from '../shape/prefilter';
+import { recordPattern } from './recordPattern';
 import { parseValue } from './values';
 
-/** The pattern doubles with each level. Deeper records are left to the parser. */
-const MOST_LEVELS = 3;
-/** It also grows with each tested key. */
-const MOST_CONDITIONS = 8;
 const RESTING_BATCHES = 16;
-
-const SPACE = '[ \\t\\r\\n]*';
-const PLAIN_TEXT = '[^"\\\\\\0-\\x1f]*';
-const TEXT = `"${PLAIN_TEXT}(?:\\\\(?:["\\\\/bfnrt]|u[\\da-fA-F]{4})${PLAIN_TEXT})*"`;
-const SCALAR = `${TEXT}|-?(?:0|[1-9]\\d*)(?:\\.\\d+)?(?:[eE][-+]?\\d+)?|true|false|null`;
-
-function valuePattern(levels: number): string {
-	if (levels === 0) return `(?:${SCALAR})`;
-	const container = (open: string, entry: string, close: string): string =>
-		`\\${open}${SPACE}(?:${entry}${SPACE}(?:,${SPACE}(?=[^ \\t\\r\\n\\${close}])|(?=\\${close})))*\\${close}`;
-	const inner = valuePattern(levels - 1);
-	const object = container('{', `${TEXT}${SPACE}:${SPACE}${inner}`, '}');
-	return `(?:${SCALAR}|${container('[', inner, ']')}|${object})`;
-}
-
-/** Matches an object that has each of the keys once, in this order, and with a single value. */
-function recordPattern(keys: string[]): RegExp {
-	const names = keys.map((key) => JSON.stringify(key).replace(/[$(-+.?[-^{-}]/g, '\\$&'));
-	const field = (name: string, value: string): string =>
-		`${SPACE}${name}${SPACE}:${SPACE}${value}${SPACE}`;
-	// A key with an escape could be a tested one in another spelling.
-	const other = field(`(?!${names.join('|')})"${PLAIN_TEXT}"`, valuePattern(MOST_LEVELS));
-	const tested = names.map((name) => `(?:${other},)*${field(name, `(${SCALAR})`)}`);
-	return new RegExp(`${SPACE}\\{${tested.join(',')}(?:,${other})*\\}${SPACE}`, 'y');
-}
 
 function valueOf(json: string): unknown {
 	if (json[0] === '"' && !json.includes('\\')) return json.slice(1, -1);
@@ -45,30 +17,42 @@ function valueOf(json: string): unknown {
 export class Sieve {
 	/** Where the record of the last call ends, with the spaces after it. */
 	end = 0;
-	private readonly pattern: RegExp;
 	/** How many more records were rejected than not, since the batch began. */
 	private gain = 0;
 	private restingBatches = 0;
 
 	private constructor(
 		private readonly prefilter: Prefilter,
-		keys: string[],
-	) {
-		this.pattern = recordPattern(prefilter.needed.map((position) => keys[position]));
-	}
+		private readonly pattern: RegExp,
+	) {}
 
-	/** The record must have every name in the settings as a key, so that no later one is needed to find it. */
-	static after(record: unknown, options: ReadOptions): Sieve | undefined {
-		const { conditions, columnTypes, columns, renames, fastLane } = options;
-		if (!fastLane || conditions.length === 0 || conditions.length > MOST_CONDITIONS)
-			return undefined;
-		const row = toRow(record);
-		const names = [...conditions, ...columnTypes].map(({ column }) => column);
-		const all = [...names, ...columns, ...renames.map(({ from }) => from)];
-		if (row !== record || !all.every((name) => Object.hasOwn(row, name))) return undefined;
-		const keys = Object.keys(row).filter((key) => names.includes(key));
-		const prefilter = prefilterOf(options, keys);
-		return prefilter && new Sieve(prefilter, keys);
+	/** For records like this one. Ask after its batch was taken, which shows where the names lead. */
+	static after(record: unknown, { options, foundPaths }: ReadContext): Sieve | undefined {
+		const paths = options.fastLane && options.conditions.length > 0 && foundPaths?.();
+		if (!paths) return undefined;
+		const pathOf = (name: string): string[] => paths.get(name) as string[];
+		const names = options.conditions.map(({ column }) => column);
+		// In a record that has a name as its own key, that key wins over the path.
+		const banned = names.filter((name) => !isDeepStrictEqual(pathOf(name), [name]));
+		const found = recordPattern(record, names.map(pathOf), banned);
+		if (!found) return undefined;
+		// The captures are tested as the cells of a table, whose columns are named by their number.
+		const numbered = <T extends { column: string }>(settings: T[]): T[] =>
+			settings.flatMap((setting) => {
+				const at = found.captured.findIndex((path) =>
+					isDeepStrictEqual(path, pathOf(setting.column)),
+				);
+				return at < 0 ? [] : [{ ...setting, column: String(at) }];
+			});
+		const prefilter = prefilterOf(
+			{
+				...options,
+				conditions: numbered(options.conditions),
+				columnTypes: numbered(options.columnTypes),
+			},
+			Object.keys(found.captured),
+		);
+		return prefilter && new Sieve(prefilter, found.pattern);
 	}
 
 	/** Ask once for each batch. The sieve rests after one in which most records had to be parsed anyway. */
@@ -87,8 +71,7 @@ export class Sieve {
 		if (!found) return undefined;
 		this.end = pattern.lastIndex;
 		const cells: unknown[] = [];
-		for (let i = 0; i < prefilter.needed.length; i++)
-			cells[prefilter.needed[i]] = valueOf(found[i + 1]);
+		for (let i = 1; i < found.length; i++) cells.push(valueOf(found[i]));
 		const isRejected = prefilter.rejects(cells);
 		if (isRejected) this.gain += 2;
 		return isRejected;

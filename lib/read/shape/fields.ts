@@ -148,6 +148,11 @@ export class Fields {
 		return this.all.every(({ wasFound }) => wasFound);
 	}
 
+	get paths(): Map<string, string[]> | undefined {
+		if (this.all.some(({ path }) => path.length === 0)) return undefined;
+		return new Map(this.all.map(({ typed, path }) => [typed, path]));
+	}
+
 	/** Points each field at its place in this batch. Throws if stated columns rule a name out. */
 	locate({ rows, cells, columns, member }: Rows): void {
 		if (columns !== this.columns || member !== this.member)
