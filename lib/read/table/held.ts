@@ -20,19 +20,14 @@ function countWithin(records: TableRecord[], most: number): number {
 
 /** The records that wait: the first ones for the layout, and the last ones since they may be a footer. */
 export class Held {
-	private list: TableRecord[] = [];
-	/** Stands in for the list while one run follows another. */
+	records: TableRecord[] = [];
+	/** Stands in for the records while one run follows another. */
 	private run?: RecordRun;
 	private afterGap = false;
 	private readonly skipLastRows: number;
 
 	constructor(private readonly context: ReadContext) {
 		this.skipLastRows = context.options.skipLastRows ?? 0;
-	}
-
-	get records(): TableRecord[] {
-		if (this.run) [this.list, this.run] = [recordsIn(this.run), undefined];
-		return this.list;
 	}
 
 	get sampleSize(): number {
@@ -48,7 +43,6 @@ export class Held {
 	/** An empty record is noted as a gap before the next one. */
 	add(records: TableRecord[]): void {
 		const { options, notes } = this.context;
-		const held = this.records;
 		for (const record of records) {
 			const isEmpty = record.cell(0) === '' && !record.fault && countFilled(record.cells, 1) === 0;
 			if (isEmpty && (options.detectLayout || record.width <= 1)) {
@@ -57,7 +51,7 @@ export class Held {
 			} else {
 				record.afterGap = this.afterGap;
 				this.afterGap = false;
-				held.push(record);
+				this.records.push(record);
 			}
 		}
 	}
@@ -66,7 +60,7 @@ export class Held {
 	*passOn(body: TableBody): Iterable<Rows> {
 		const { records } = this;
 		const end = Math.max(0, this.footerStart - this.skipLastRows);
-		this.list = records.slice(end);
+		this.records = records.slice(end);
 		yield* body.take(records, end);
 	}
 
@@ -75,11 +69,19 @@ export class Held {
 		return !this.afterGap && run.length > FOOTER_RECORDS + this.skipLastRows;
 	}
 
-	/** Gives the body all that is held and most of the run, whose last records are held instead. */
+	/** Gives the body all that is held, and holds the run instead. */
 	*replaceBy(run: RecordRun, body: TableBody): Iterable<Rows> {
-		yield* this.run ? body.takeRun(this.run, run) : body.takeBefore(this.list, run);
+		yield* this.run ? body.takeRun(this.run, run) : body.takeBefore(this.records, run);
+		[this.records, this.run] = [[], run];
+	}
+
+	/** Gives the body most of a held run, and holds its last records instead. */
+	*endRun(body: TableBody): Iterable<Rows> {
+		const { run } = this;
+		if (!run) return;
 		const end = run.length - FOOTER_RECORDS - this.skipLastRows;
-		[this.list, this.run] = [[], run.slice(end, run.length)];
-		yield* body.takeRun(run.slice(0, end), this.run);
+		const rest = run.slice(end, run.length);
+		[this.records, this.run] = [recordsIn(rest), undefined];
+		yield* body.takeRun(run.slice(0, end), rest);
 	}
 }

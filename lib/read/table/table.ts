@@ -72,12 +72,14 @@ export async function* readRecords(
 			yield* rowsOf(body, held.replaceBy(batch, body));
 			continue;
 		}
+		if (body) yield* rowsOf(body, held.endRun(body));
 		held.add(Array.isArray(batch) ? batch : recordsIn(batch));
 		if (!body && held.sampleSize >= held.records.length - skipLastRows) continue;
 		body ??= openBody(held, context, lineWord);
 		yield* rowsOf(body, held.passOn(body));
 	}
 
+	if (body) yield* rowsOf(body, held.endRun(body));
 	const { records } = held;
 	const skipped = records.splice(Math.max(0, records.length - skipLastRows));
 	if (skipped.length > 0) notes.remark(`skipped the last ${count(skipped.length, 'row')}`);
