@@ -7,7 +7,8 @@ import { HEAP_VARIABLE, heapMb, launch, notStarted } from './launch';
 import type { Commands } from './main';
 import { PIPE_FD } from './pipe';
 
-const IDLE_MS = 30_000;
+/** A start takes ten times as long as a small file, so the helper outlasts a trigger's usual minute. */
+const IDLE_MS = 90_000;
 const PING_EVERY_MS = 1000;
 /** How many pings in a row a helper may miss. Others wait for a shared one, and nobody for a private one. */
 const PATIENCE = { shared: 20, private: 600, cancelled: 3 };

@@ -192,12 +192,16 @@ test("the helper ends when n8n is killed, and takes the run's downloads with it"
 	expect(downloads()).toEqual([]);
 });
 
-test('an idle helper exits', async () => {
+test('an idle helper outlasts a minute, and then exits', async () => {
 	const { link } = await siteOf({ f: numbers(1) });
 	vi.useFakeTimers({ toFake: ['setTimeout'], shouldAdvanceTime: true });
 	await read(link('f'));
-	expect(helperIds()).toHaveLength(1);
-	vi.advanceTimersByTime(30_000);
+	const ids = helperIds();
+	expect(ids).toHaveLength(1);
+	vi.advanceTimersByTime(65_000);
+	await read(link('f'));
+	expect(helperIds()).toEqual(ids);
+	vi.advanceTimersByTime(90_000);
 	vi.useRealTimers();
 	await until(() => helperIds().length === 0);
 });
