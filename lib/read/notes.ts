@@ -1,6 +1,7 @@
 import { FileError } from '../errors';
-import { count, formatNumber, quote } from '../wording';
+import { formatNumber, quote } from '../wording';
 import type { ReadContext, ReadOptions, Rows } from './reading';
+import { Tallies } from './tallies';
 
 const MOST_REMARKS = 10;
 const MOST_TEXT_CHARS = 10_000;
@@ -45,8 +46,8 @@ export class Notes {
 	member?: string;
 	/** Remarks on the settings that cut the output short. Those on the file never crowd them out. */
 	readonly cuts: string[] = [];
+	readonly tallies = new Tallies();
 	private readonly remarks = new Set<string>();
-	private readonly tallies = new Map<string, { amount: number; first?: string }>();
 	private readonly counts = { badRow: 0, title: 0, footer: 0, comment: 0, member: 0 };
 	private unsettled: (LeftOut & { bad?: BadRow })[] = [];
 	private leftOut: LeftOut[] = [];
@@ -55,14 +56,7 @@ export class Notes {
 
 	remark(text: string): void {
 		if (this.remarks.size < MOST_REMARKS || this.remarks.has(text)) this.remarks.add(text);
-		else this.tally('further remark|left out');
-	}
-
-	/** `event` is a noun and what happened to it, as in `short row|filled in`. */
-	tally(event: string, place?: string): void {
-		const tally = this.tallies.get(event);
-		if (tally) tally.amount++;
-		else this.tallies.set(event, { amount: 1, first: place?.toLowerCase() });
+		else this.tallies.add('further remark|left out');
 	}
 
 	/** Counts the part and keeps it for the second output. It makes no remark. */
@@ -109,13 +103,8 @@ export class Notes {
 	}
 
 	report(): ReadReport {
-		const tallies = [...this.tallies].sort().map(([event, { amount, first }]) => {
-			const [noun, outcome] = event.split('|');
-			const place = first ? ` (${amount > 1 ? 'first at ' : ''}${first})` : '';
-			return `${count(amount, noun)} ${outcome}${place}`;
-		});
 		return {
-			remarks: [...this.remarks, ...tallies, ...this.cuts],
+			remarks: [...this.remarks, ...this.tallies.remarks, ...this.cuts],
 			rowsRead: this.rows + this.badRowsLeftOut,
 			rowsMatched: this.rowsMatched,
 			counts: { ...this.counts },
@@ -131,7 +120,10 @@ export class Notes {
 		}
 		const member = this.member === undefined ? '' : `In ${quote(this.member)}: `;
 		this.firstFault ??= new FileError(member + sentenceOf(row), row.advice);
-		this.tally(isKept ? 'bad row|kept' : 'bad row|skipped', placeName(row.lineWord, row.line));
+		this.tallies.add(
+			isKept ? 'bad row|kept' : 'bad row|skipped',
+			placeName(row.lineWord, row.line),
+		);
 		if (!isKept) this.badRowsLeftOut++;
 	}
 }

@@ -93,3 +93,17 @@ test('a bad row in one of several sheets names the workbook too', async () => {
 		{ member: 'r.xlsx/May', line: 3 },
 	]);
 });
+
+test('the run line tells of odd lines only up to the row limit', async () => {
+	const odd = ',,\n,,\nx,1\n"a"b",2,3\n';
+	const content = `name,n,m\n${'x,1,2\n'.repeat(20)}${odd}y,1,2\n${odd}z,1,2\n`;
+	const remarksAt = async (rowLimit: number) => (await readInFull(content, { rowLimit })).remarks;
+	expect(await remarksAt(20)).toEqual(["stopped at the 'Row Limit' of 20"]);
+	expect(await remarksAt(23)).toEqual([
+		'2 empty rows dropped',
+		'1 line read with stray quotes (line 25)',
+		'1 short row filled in (line 24)',
+		"stopped at the 'Row Limit' of 23",
+	]);
+	expect(await remarksAt(Infinity)).toContain('4 empty rows dropped');
+});

@@ -40,7 +40,7 @@ test('a long table gives the same rows, counts and refusals with and without run
 		]),
 		onBadRow: fc.constantFrom('stop', 'keep', 'skip'),
 		skipLastRows: fc.constantFrom(undefined, undefined, 1, 150),
-		rowLimit: fc.constantFrom(Infinity, Infinity, 400),
+		rowLimit: fc.constantFrom(Infinity, Infinity, 400, 1200),
 		detectLayout: fc.constantFrom(true, true, false),
 		fileField: fc.constantFrom('', 'at'),
 	});
@@ -58,8 +58,7 @@ test('a long table gives the same rows, counts and refusals with and without run
 				const content = [HEADER, ...lines, ''].join(ending);
 				const outcome = (fastLane: boolean) =>
 					readInFull(content, { ...given, chunks: [chunk], fastLane } as Given).then(
-						// Past a limit, the remarks tell how far the reader happened to look.
-						(all) => JSON.stringify({ ...all, remarks: given.rowLimit > rows && all.remarks }),
+						JSON.stringify,
 						(error) => (error.advice === undefined ? Promise.reject(error) : error.message),
 					);
 				expect(await outcome(true)).toBe(await outcome(false));

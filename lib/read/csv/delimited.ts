@@ -72,7 +72,7 @@ export async function* readDelimited(file: SampledFile, context: ReadContext): A
 		}
 		for (const text of comments) {
 			const place = placeName('Line', ++skipped);
-			notes.tally('comment|skipped', place);
+			notes.tallies.add('comment|skipped', place);
 			notes.leaveOut({ kind: 'comment', line: skipped, reason: `${place} is a comment`, text });
 		}
 		start = await sampled(withoutLines(start.text, comments.length));

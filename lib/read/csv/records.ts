@@ -198,7 +198,7 @@ export class RecordSplitter implements Consumer<RecordBatch> {
 		const { cells, isUnclosed } = splitStrayLine(text, dialect);
 		if ((isUnclosed || fault === SWALLOWS) && dialect.delimiter !== '\t')
 			return builtRecord(cells, text, line, fault);
-		this.context.notes.tally('line|read with stray quotes', place);
+		this.context.notes.tallies.addAt(line, 'line|read with stray quotes', place);
 		return builtRecord(cells, text, line);
 	}
 

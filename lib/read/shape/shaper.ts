@@ -63,6 +63,7 @@ export class Shaper {
 	finish(): void {
 		const { options, notes } = this.context;
 		notes.settle(options, this.lastLine);
+		notes.tallies.reach(this.lastLine);
 		if (!this.isFull) notes.assertSomeGoodRow();
 		this.fields.assertNoneUnknown();
 		if (options.countsAllMatches) notes.rowsMatched = this.kept;

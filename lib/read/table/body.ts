@@ -157,7 +157,7 @@ export class TableBody {
 	}
 
 	private skip(kind: LeftOut['kind'], record: TableRecord, what: string): false {
-		this.context.notes.tally(`${what}|skipped`, this.placeOf(record));
+		this.context.notes.tallies.addAt(record.line, `${what}|skipped`, this.placeOf(record));
 		this.leaveOut(kind, record, `is a ${what}`);
 		return false;
 	}
@@ -172,7 +172,8 @@ export class TableBody {
 			if (!reportBadRow(context, { lineWord, line, fault: fault.what, advice: fault.advice, text }))
 				return;
 		} else if (isText && record.width < columns.end) {
-			context.notes.tally('short row|filled in', hasShortRows ? undefined : this.placeOf(record));
+			const place = hasShortRows ? undefined : this.placeOf(record);
+			context.notes.tallies.addAt(record.line, 'short row|filled in', place);
 		}
 		profile.count(record);
 		if (isStudied) profile.study(record);

@@ -23,11 +23,16 @@ export class Held {
 	records: TableRecord[] = [];
 	/** Stands in for the records while one run follows another. */
 	private run?: RecordRun;
-	private afterGap = false;
+	/** Where the empty records since the last filled one start. */
+	private gapLine?: number;
 	private readonly skipLastRows: number;
 
 	constructor(private readonly context: ReadContext) {
 		this.skipLastRows = context.options.skipLastRows ?? 0;
+	}
+
+	get firstLine(): number {
+		return (this.run?.record(0) ?? this.records.at(0))?.line ?? 0;
 	}
 
 	get sampleSize(): number {
@@ -46,11 +51,11 @@ export class Held {
 		for (const record of records) {
 			const isEmpty = record.cell(0) === '' && !record.fault && countFilled(record.cells, 1) === 0;
 			if (isEmpty && (options.detectLayout || record.width <= 1)) {
-				if (record.width > 1) notes.tally('empty row|dropped');
-				this.afterGap = true;
+				this.gapLine ??= record.line;
+				if (record.width > 1) notes.tallies.addAt(this.gapLine, 'empty row|dropped');
 			} else {
-				record.afterGap = this.afterGap;
-				this.afterGap = false;
+				record.afterGap = this.gapLine !== undefined;
+				this.gapLine = undefined;
 				this.records.push(record);
 			}
 		}
@@ -66,7 +71,7 @@ export class Held {
 
 	/** Whether the run alone has enough records for a footer, and can stay a run. */
 	isReplacedBy(run: RecordRun): boolean {
-		return !this.afterGap && run.length > FOOTER_RECORDS + this.skipLastRows;
+		return this.gapLine === undefined && run.length > FOOTER_RECORDS + this.skipLastRows;
 	}
 
 	/** Gives the body all that is held, and holds the run instead. */

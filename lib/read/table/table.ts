@@ -68,6 +68,7 @@ export async function* readRecords(
 
 	for await (const batch of batches) {
 		if (batch.length === 0) continue;
+		notes.tallies.reach(held.firstLine);
 		if (!Array.isArray(batch) && body && held.isReplacedBy(batch)) {
 			yield* rowsOf(body, held.replaceBy(batch, body));
 			continue;
@@ -90,10 +91,12 @@ export async function* readRecords(
 			reason: "'Skip Last Rows (Footer)' leaves it out",
 			text,
 		});
-	if (!body && records.length === 0) return;
-	body ??= openBody(held, context, lineWord);
-	const end = guesses && options.skipLastRows === undefined ? held.footerStart : records.length;
-	yield* rowsOf(body, body.take(records, end), body.takeLast(records.slice(end)));
+	if (body || records.length > 0) {
+		body ??= openBody(held, context, lineWord);
+		const end = guesses && options.skipLastRows === undefined ? held.footerStart : records.length;
+		yield* rowsOf(body, body.take(records, end), body.takeLast(records.slice(end)));
+	}
+	notes.tallies.reach(Infinity);
 }
 
 async function* recordsOf(batches: AsyncIterable<Records>): AsyncIterable<TableRecord[]> {
