@@ -1,5 +1,5 @@
 // Plays one fault schedule: whole file or clear error, no secret in either, and nothing left behind.
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { contentOf, runNode } from './engine';
 import {
 	LARGE_ROWS,
@@ -13,7 +13,8 @@ import {
 import { relayTo } from './servers/relay';
 import { sourceIn, type TestStore } from './stores';
 
-const PATIENTLY = { timeout: 20_000 };
+/** `expect.poll` would keep each schedule's rows until the whole test ends. */
+const soon = (check: () => Promise<void>) => vi.waitFor(check, { timeout: 20_000 });
 /** About what signing in and asking for a file take. Of FTP, only this passes the relay. */
 const TALK_BYTES = { ftp: 500, sftp: 5000, s3: 1500, http: 300, local: 0 };
 
@@ -165,12 +166,13 @@ export async function play(drawn: Schedule, stores: TestStore[], folder: string,
 			if (target) expect(isSound, 'the old content').toBe(true);
 		}
 		expect(result.stored.includes('CANARY'), 'a secret').toBe(false);
-		if (target && !isKilled) await expect.poll(() => target.list(folder), PATIENTLY).toEqual(['f']);
+		if (target && !isKilled)
+			await soon(async () => expect(await target.list(folder)).toEqual(['f']));
 		// n8n's own client keeps its connection to the token endpoint.
 		const isRefreshed = site.requests.some(({ url }) => url === '/token');
 		const openSockets = async () =>
 			(isRefreshed ? 0 : await site.connections()) + inward.openSockets() + outward.openSockets();
-		await expect.poll(openSockets, PATIENTLY).toBe(0);
+		await soon(async () => expect(await openSockets()).toBe(0));
 		const hasUsedRanges = site.requests.some(({ headers }) => /\d$/.test(headers.range ?? ''));
 		return { hasFailed: !hasWorked, isMendable: isMendable(plan), isKilled, hasUsedRanges };
 	} finally {
