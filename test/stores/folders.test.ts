@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, statSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { FileError } from '../../lib/errors';
 import { isAbandoned } from '../../lib/stores/folders/partialFiles';
 import { addressOf } from '../../lib/stores/folders/servers';
 import { clientOf, streamed } from '../support/clients';
@@ -72,6 +73,38 @@ describe.each([
 		await save(store);
 		expect(await store.list('d')).toEqual(['f']);
 	});
+});
+
+describe.each([
+	{ name: 'SFTP', needs: 'sshd', start: () => sftpStore() },
+	{ name: 'FTP', needs: 'python3', start: () => ftpStore() },
+] as const)('an upload to $name', ({ needs, start }) => {
+	test.skipIf(lacks(needs)).each([false, true])(
+		'leaves no partial or emptied file wherever it is cancelled, with direct: %s',
+		async (direct) => {
+			const store = await started<TestStore>(start());
+			const relay = await relayTo(store.port!);
+			onTestFinished(relay.close);
+			const client = clientOf(store, { port: relay.port });
+			const path = store.folder('d/f');
+			let cancels = 0;
+			for (let bytes = 0, isDone = false; !isDone; bytes += 30) {
+				await client.write(path, 'old');
+				const cancel = new AbortController();
+				relay.faults.alarm = { bytes, ring: () => cancel.abort(new FileError('Cancelled', '')) };
+				await client.write(path, 'new', { direct }, cancel.signal).catch(() => cancels++);
+				isDone = !cancel.signal.aborted;
+				relay.faults.alarm = undefined;
+				const names = await store.list('d');
+				if (direct && names.length === 0) continue;
+				expect([names, String(await store.get('d/f'))]).toEqual([
+					['f'],
+					expect.stringMatching(/^(old|new)$/),
+				]);
+			}
+			expect(cancels).toBeGreaterThan(2);
+		},
+	);
 });
 
 describe.each([

@@ -30,7 +30,7 @@ const MAKERS = {
 /** Calls the store with no retries, and closes it when the test ends. */
 export function using(store: Store) {
 	onTestFinished(() => store.close());
-	const once = () => new Retrier(new AbortController().signal, 0);
+	const once = (signal = new AbortController().signal) => new Retrier(signal, 0);
 	const full = store as Store & { check(): Promise<void> };
 	return {
 		check: () => full.check(),
@@ -38,12 +38,17 @@ export function using(store: Store) {
 		stat: (path: string) => store.stat(path, once()),
 		open: (path: string) => store.open(path, once()),
 		read: (path: string) => withOpen(store.open(path, once()), (file) => buffer(file.bytes)),
-		write(path: string, content: string | Buffer | OpenFile, options: WriteOptions = {}) {
+		write(
+			path: string,
+			content: string | Buffer | OpenFile,
+			options: WriteOptions = {},
+			signal?: AbortSignal,
+		) {
 			const isFile = typeof content === 'object' && 'bytes' in content;
 			return store.write(
 				path,
 				isFile ? content : fileOf('f', Buffer.from(content)),
-				once(),
+				once(signal),
 				options,
 			);
 		},

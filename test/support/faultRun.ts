@@ -160,10 +160,13 @@ export async function play(drawn: Schedule, stores: TestStore[], folder: string,
 			if (!isCancelled) expect(failure, 'a message').toBeTruthy();
 			if (!isCancelled && result.error) expect(result.error.description, failure).toBeTruthy();
 			if (!isCancelled) expect(delivered).toEqual([]);
-			// The store may have finished just as its answer was lost or the run was cancelled.
-			const mayHaveFinished = Boolean(plan.targetDrops) || isCancelled;
+			// The store may have finished just as its answer was lost, or the run was cancelled or killed.
+			const mayHaveFinished = Boolean(plan.targetDrops) || isCancelled || isKilled;
 			const isSound = String(saved) === 'old' || (mayHaveFinished && isWhole(saved));
-			if (target) expect(isSound, 'the old content').toBe(true);
+			if (target)
+				expect(isSound, `the old content, not ${saved?.length} bytes after "${failure}"`).toBe(
+					true,
+				);
 		}
 		expect(result.stored.includes('CANARY'), 'a secret').toBe(false);
 		if (target && !isKilled)

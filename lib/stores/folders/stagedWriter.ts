@@ -20,7 +20,10 @@ import { sweep, type Chores } from './tidying';
 class Upload implements Bytes {
 	hasBegun = false;
 
-	constructor(private readonly bytes: Bytes) {}
+	constructor(
+		private readonly bytes: Bytes,
+		private readonly signal: AbortSignal,
+	) {}
 
 	[Symbol.asyncIterator](): AsyncIterator<Uint8Array> {
 		this.hasBegun = true;
@@ -29,7 +32,7 @@ class Upload implements Bytes {
 
 	/** After a cut or a cancel, the server may have opened the file without our knowing. */
 	leftNoTrace(error: unknown): boolean {
-		return !this.hasBegun && error instanceof FileError && !error.retry;
+		return !this.hasBegun && !this.signal.aborted && error instanceof FileError && !error.retry;
 	}
 }
 
@@ -57,7 +60,7 @@ export class StagedWriter {
 				: await unlessAborted(folders.predecessor(path).catch(unlessPassing), signal);
 		assertReplaceable(path, old, exclusive);
 		await withPartialName(async (name) => {
-			const [partial, upload] = [posix.join(folder, name), new Upload(bytes)];
+			const [partial, upload] = [posix.join(folder, name), new Upload(bytes, signal)];
 			try {
 				await folders.put(partial, upload, { signal, finalPath: path, mode: old?.mode });
 				signal.throwIfAborted();
@@ -80,7 +83,7 @@ export class StagedWriter {
 		onlyIfNew: boolean,
 	): Promise<void> {
 		const { folders, chores } = this;
-		const upload = new Upload((await lookAhead(bytes, (chunk) => chunk.length > 0)).all);
+		const upload = new Upload((await lookAhead(bytes, (chunk) => chunk.length > 0)).all, signal);
 		await unlessAborted(this.prepare(posix.dirname(path)), signal);
 		// The half file of an earlier attempt is this run's own to replace.
 		const hasHalf = chores.isOpen(path);
