@@ -1,8 +1,11 @@
 // What is particular to S3.
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { FileError } from '../../lib/errors';
 import { knowTypes } from '../signIn/support';
+import { clientOf } from '../support/clients';
 import { runNode } from '../support/engine';
 import { lacks } from '../support/programs';
 import { frontOf, isCopy, refuse, withoutAwsSettings } from '../support/s3';
@@ -42,6 +45,31 @@ describe.skipIf(lacks('minio'))('S3', () => {
 			(await save(store, { skipIfExists: true }, { endpoint: origin })).error?.message,
 		).toContain('permission s3:GetObject and s3:ListBucket');
 	});
+
+	test.each(['uploads', 'partNumber=2'])(
+		'an upload that is cancelled at its request for %s is aborted once the server has dealt with it',
+		async (query) => {
+			const cancel = new AbortController();
+			const events: string[] = [];
+			const front = await frontOf(store.port!, async ({ request: { method, url }, pass }) => {
+				if (method === 'DELETE') events.push('aborted');
+				if (method === 'GET' || !url!.includes(query)) return await pass();
+				cancel.abort(new FileError('Cancelled', ''));
+				await sleep(50);
+				events.push('passed on');
+				await pass();
+			});
+			const client = clientOf(store, { endpoint: front.origin });
+			const writing = client.write(
+				store.folder('cancelled/f'),
+				Buffer.alloc(12e6),
+				{},
+				cancel.signal,
+			);
+			await expect(writing).rejects.toThrow('Cancelled');
+			expect([events, await store.list('cancelled')]).toEqual([['passed on', 'aborted'], []]);
+		},
+	);
 
 	test('names wrong keys and a missing bucket', async () => {
 		expect((await save(store, {}, { secretAccessKey: 'wrong' })).error?.message).toContain(

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { encodeXML } from 'entities/escape';
 import { bestEffort } from '../../abort';
 import { FileError } from '../../errors';
@@ -11,6 +12,8 @@ import { textBody, type S3Request } from './request';
 import { childrenNamed, textIn } from './xml';
 
 export const PARTS_AT_ONCE = 4;
+/** A server may finish a request that was cut at its end. What it stores after the abort would stay. */
+const SETTLE_MS = 500;
 
 export interface Part {
 	/** Where the part starts in the file. */
@@ -68,8 +71,10 @@ export async function uploadParts(
 	} catch (error) {
 		// A part that is still arriving at the server would outlive the abort.
 		await bestEffort(() => Promise.all(inFlight));
+		const isCut = signal.aborted || inFlight.size > 0;
 		failed.abort(error instanceof FileError ? error.final() : error);
 		await Promise.all(inFlight);
+		if (isCut) await sleep(SETTLE_MS);
 		throw await afterAborting(client, path, uploadId, error);
 	}
 }
@@ -84,7 +89,8 @@ async function begin(client: S3Client, object: NewObject, signal: AbortSignal): 
 		return uploadId;
 	} catch (error) {
 		// The upload may have begun, with its id lost on the way back.
-		if (error instanceof FileError && error.retry) {
+		if (signal.aborted) await sleep(SETTLE_MS);
+		if (signal.aborted || (error instanceof FileError && error.retry)) {
 			await bestEffort((deadline) =>
 				abortUploads(client, path, (age) => age <= Date.now() - start + 1000, deadline),
 			);
