@@ -20,7 +20,10 @@ test.each([
 	['{"state":"op\\u0065n"}', false],
 	['{"state":"shut","state":"open"}', undefined],
 	['{"state":"shut","st\\u0061te":"open"}', undefined],
-	['{"a":{"state":"shut"}}', undefined],
+	['{"a":{"state":"open"}}', true],
+	['{}', true],
+	['{"a":1,}', undefined],
+	['{"a":1 "state":"shut"}', undefined],
 	['{"state":["open"]}', undefined],
 	['{"state":"shut","a":[1, ]}', undefined],
 	['{"state":"shut","a":01}', undefined],
@@ -37,17 +40,25 @@ test.each([
 	['{"order":{"state":"shut"},"order":{"state":"open"}}', undefined],
 	['{"order":{"state":"shut","state":"open"}}', undefined],
 	['{"order":[{"state":"shut"}]}', undefined],
-	['{"order":{}}', undefined],
+	['{"order":{}}', true],
+	['{"id":1}', true],
+	['{"Order.state":"open"}', undefined],
 ])('by a nested path, it judges %s as %s', (text, verdict) => {
 	const conditions = [{ ...isOpen, column: 'Order.state' }];
 	expect(sieveFor({ order: { state: 'open' } }, { conditions })!.rejects(text, 0)).toBe(verdict);
+});
+
+test('an object without the key 0 is not taken for an empty first entry', async () => {
+	const content = `${'{"a":{"0":""}}\n'.repeat(20_000)}{"a":{"b":1}}\n`;
+	const conditions = [{ column: 'a.0', operator: 'notEmpty' as const, values: [] }];
+	expect((await readInFull(content, { conditions })).rows).toEqual([{ a: { b: 1 } }]);
 });
 
 test('a key is text, and never part of the pattern', () => {
 	const column = '.*|(a)[b]{1}\\d$^+?"';
 	const sieve = sieveFor({ [column]: 1 }, { conditions: [{ ...isOpen, column }] })!;
 	expect(sieve.rejects(JSON.stringify({ [column]: 'shut' }), 0)).toBe(true);
-	expect(sieve.rejects('{"other":"shut"}', 0)).toBeUndefined();
+	expect(sieve.rejects('{"other":"open"}', 0)).toBe(true);
 });
 
 test('no record is passed over while a name in the settings may be in it alone', () => {
@@ -68,7 +79,12 @@ test('filtered JSON gives the same rows, counts and refusals with and without th
 	const extra = fc.array(fc.tuple(key, value), { maxLength: 1 });
 	const objectOf = (values: Record<string, fc.Arbitrary<string>>) =>
 		fc
-			.tuple(extra, fc.record(values), extra, fc.constantFrom('', ' '))
+			.tuple(
+				extra,
+				fc.oneof(fc.record(values), fc.record(values, { requiredKeys: [] })),
+				extra,
+				fc.constantFrom('', ' '),
+			)
 			.map(([before, own, after, space]) => {
 				const fields = [...before, ...Object.entries(own), ...after];
 				return `{${fields.map(([name, json]) => `${space}"${name}":${space}${json}`).join()}${space}}`;
@@ -83,6 +99,7 @@ test('filtered JSON gives the same rows, counts and refusals with and without th
 			isOpen,
 			{ column: 'n', operator: 'lt', values: [5] },
 			{ column: 'n', operator: 'notEmpty', values: [] },
+			{ column: 'in.x', operator: 'empty', values: [] },
 			{ column: 'in.n', operator: 'gte', values: [3] },
 			{ column: 'in.x', operator: 'equals', values: ['open'] },
 			{ column: 'State', operator: 'notEquals', values: ['shut'] },
@@ -109,9 +126,11 @@ test('filtered JSON gives the same rows, counts and refusals with and without th
 			settings,
 			damage,
 			fc.constantFrom('json', 'jsonl'),
-			async (some, given, damaged, fileType) => {
+			fc.constantFrom([], ['{"n":9}']),
+			async (some, given, damaged, fileType, sparse) => {
 				// The first chunks are joined for a sample, and the sieve starts only after them.
 				const records = [
+					...sparse,
 					...Array(150).fill('{"state":"shut","n":9,"in":{"n":1,"x":0}}'),
 					...some,
 					...some,

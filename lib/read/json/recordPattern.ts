@@ -31,10 +31,10 @@ function literal(key: string): string {
 }
 
 function field(name: string, value: string): string {
-	return `${SPACE}${name}${SPACE}:${SPACE}${value}${SPACE}`;
+	return `${SPACE}${name}${SPACE}:${SPACE}${value}${SPACE}(?:,|(?=\\}))`;
 }
 
-/** For a value that has each path's keys once, in the order of `example`, and none of the `banned` keys. */
+/** For a value that has each path's keys once at most, in the order of `example`, and no `banned` key. */
 function partOf(
 	example: unknown,
 	paths: string[][],
@@ -44,30 +44,30 @@ function partOf(
 	if (paths.every(({ length }) => length === depth))
 		return { source: `(${SCALAR})`, captured: [paths[0]] };
 	const row = toRow(example);
-	const leadsOn = (path: string[]): boolean =>
-		depth < path.length && Object.hasOwn(row, path[depth]);
-	if (row !== example || !paths.every(leadsOn)) return undefined;
-	const keys = Object.keys(row).filter((key) => paths.some((path) => path[depth] === key));
-	if (keys.some((key) => banned.includes(key))) return undefined;
+	if (row !== example || paths.some(({ length }) => length === depth)) return undefined;
+	const wanted = paths.map((path) => path[depth]);
+	const keys = [...new Set([...Object.keys(row).filter((key) => wanted.includes(key)), ...wanted])];
+	// An object without the key 0 is its own first entry, so that key is never simply missing.
+	if (keys.some((key) => banned.includes(key) || (key === '0' && depth > 0))) return undefined;
 	// A key with an escape could be one of these in another spelling.
 	const otherKey = `(?!${[...keys, ...banned].map(literal).join('|')})"${PLAIN_TEXT}"`;
-	const other = field(otherKey, valuePattern(MOST_LEVELS - depth));
-	const fields: string[] = [];
+	const others = `(?:${field(otherKey, valuePattern(MOST_LEVELS - depth))})*`;
+	let source = others;
 	const captured: string[][] = [];
 	for (const key of keys) {
 		const part = partOf(
-			row[key],
+			(Object.hasOwn(row, key) && row[key]) || {},
 			paths.filter((path) => path[depth] === key),
 			depth + 1,
 		);
 		if (!part) return undefined;
-		fields.push(`(?:${other},)*${field(literal(key), part.source)}`);
+		source += `(?:${field(literal(key), part.source)}${others})?`;
 		captured.push(...part.captured);
 	}
-	return { source: `\\{${fields.join(',')}(?:,${other})*\\}`, captured };
+	return { source: `\\{${source}(?<!,)\\}`, captured };
 }
 
-/** Gives nothing unless every path leads through objects alone in `example`. */
+/** Gives nothing if a path leads through something other than an object in `example`. */
 export function recordPattern(
 	example: unknown,
 	paths: string[][],

@@ -8,7 +8,8 @@ import { parseValue } from './values';
 
 const RESTING_BATCHES = 16;
 
-function valueOf(json: string): unknown {
+function valueOf(json: string | undefined): unknown {
+	if (json === undefined) return undefined;
 	if (json[0] === '"' && !json.includes('\\')) return json.slice(1, -1);
 	return shortDecimal(json) ?? parseValue(json, true).value;
 }
