@@ -3,6 +3,7 @@ import { DateTime } from 'luxon';
 import { describe, expect, test } from 'vitest';
 import type { ColumnType } from '../../lib/read/reading';
 import { conversionOf } from '../../lib/read/shape/columnTypes';
+import { instantOf } from '../../lib/read/shape/dates';
 import { refusalOf, rowsOf, startReading, type Given } from '../support/reading';
 import { runs } from '../support/seeded';
 
@@ -131,6 +132,9 @@ describe('numbers', () => {
 				"CHF 1'234.50": 1234.5,
 				'₹12,34,567': 1234567,
 				'1E3': 1000,
+				'-12.5': -12.5,
+				' +.5 ': 0.5,
+				'5.e-1': 0.5,
 				'9,007,199,254,740,993': '9007199254740993',
 			},
 		],
@@ -154,6 +158,9 @@ describe('numbers', () => {
 		'(3',
 		'-(3)',
 		'--3',
+		'-',
+		'-.',
+		'5.-',
 		'$',
 		'5%',
 		'SKU 123',
@@ -203,10 +210,10 @@ describe('dates', () => {
 		const zone = fc.constantFrom('', 'Z', '+00:00', '-00:00', '-05:30', '+0200', '+10:00');
 		const property = fc.property(parts, fraction, zone, ([y, M, d, H, m, s], fraction, zone) => {
 			const text = `${y}-${M}-${d}T${H}:${m}:${s}${fraction}${zone}`;
-			const iso = DateTime.fromISO(text, OPTIONS).toISO({
-				suppressMilliseconds: true,
-				includeOffset: zone !== '',
-			});
+			const date = DateTime.fromISO(text, OPTIONS);
+			const iso = date.toISO({ suppressMilliseconds: true, includeOffset: zone !== '' });
+			for (const cell of [text, text.replace('T', ' ')])
+				expect(instantOf(cell)).toBe(date.isValid ? date.toMillis() : undefined);
 			expect(convert(text.replace('T', ' '))).toBe(iso ?? undefined);
 		});
 		fc.assert(property, runs(500));

@@ -9,6 +9,8 @@ export interface Conversion {
 	expected: string;
 	/** Gives undefined for a cell that does not fit. */
 	convert(cell: unknown): unknown;
+	/** It only rewrites ISO dates, which compare the same without that. */
+	isIso?: boolean;
 }
 
 const BOOLEANS = new Map<string, boolean>([
@@ -37,7 +39,8 @@ export function conversionOf({ type, decimalMark, dateFormat }: ColumnType): Con
 		type === 'date'
 			? [dateReader(dateFormat), `a date in the format ${dateFormat || 'yyyy-MM-dd'}`]
 			: [(text: string) => BOOLEANS.get(text.toLowerCase()), 'true or false'];
-	return { type, expected, convert: (cell) => read(textOf(cell)?.trim() ?? '') };
+	const isIso = type === 'date' && dateFormat === '';
+	return { type, expected, isIso, convert: (cell) => read(textOf(cell)?.trim() ?? '') };
 }
 
 /** The fault of a row whose cell is not what a type or a condition expects. */

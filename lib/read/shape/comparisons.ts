@@ -53,9 +53,10 @@ function keysOn(scale: Scale, { values }: Condition): (cell: unknown) => Key | u
 /** The key of a cell in a column with a type. */
 function typedKey(
 	condition: Condition,
-	{ type, convert }: Conversion,
+	{ type, convert, isIso }: Conversion,
 ): (cell: unknown) => Key | undefined {
 	const keyOf = type === 'boolean' ? Number : keysOn(type, condition);
+	if (isIso) return keyOf;
 	return (cell) => {
 		const value = convert(cell);
 		return value === undefined ? undefined : keyOf(value);

@@ -7,7 +7,7 @@ const MOST_CHARS = 100;
 const MOST_REMEMBERED = 10_000;
 /** The usual ISO dates, which need no library. Days past the 28th are checked apart. */
 const USUAL_ISO =
-	/^(\d{4}-(?:0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01]))(?:[T ]((?:[01]\d|2[0-3]):[0-5]\d)(?:(:[0-5]\d)(?:\.(\d{1,3})\d{0,6})?)?(Z|[-+](?:0\d|1[0-4]):[0-5]\d)?)?$/;
+	/^(\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01]))(?:[T ]((?:[01]\d|2[0-3]):[0-5]\d)(?:(:[0-5]\d)(?:\.(\d{1,3})\d{0,6})?)?(Z|[-+](?:0\d|1[0-4]):[0-5]\d)?)?$/;
 const ZONE = /(?:Z|[-+]\d\d(?::?\d\d)?)$/i;
 /** Luxon's letters for the parts of an ISO date, in its order. */
 const PARTS = [...'yMdHms'];
@@ -22,11 +22,19 @@ function written(date: DateTime, hasTime: boolean, hasZone: boolean): string | u
 	return text ?? undefined;
 }
 
+function hasRealDay(date: string): boolean {
+	const day = Number(date[8]) * 10 + Number(date[9]);
+	return day <= 28 || new Date(date.slice(0, 10)).getUTCDate() === day;
+}
+
+function isUsualIso(text: string): boolean {
+	return USUAL_ISO.test(text) && hasRealDay(text);
+}
+
 function usualIsoDate(text: string): string | undefined {
 	const parts = USUAL_ISO.exec(text);
-	if (!parts) return undefined;
-	const [, date, day, time, seconds = ':00', fraction = '', zone = ''] = parts;
-	if (day > '28' && new Date(date).getUTCDate() !== Number(day)) return undefined;
+	if (!parts || !hasRealDay(text)) return undefined;
+	const [, date, time, seconds = ':00', fraction = '', zone = ''] = parts;
 	if (time === undefined) return date;
 	const millis = Number(fraction) > 0 ? `.${fraction.padEnd(3, '0')}` : '';
 	return `${date}T${time}${seconds}${millis}${zone.endsWith('00:00') ? 'Z' : zone}`;
@@ -57,9 +65,11 @@ function remembering<T>(read: (text: string) => T): (text: string) => T {
 }
 
 function parseInstant(text: string): number | undefined {
-	const date = isoDate(text.trim());
+	// Rewriting a date takes longer than reading it.
+	const date = isUsualIso(text) ? text : isoDate(text.trim());
 	if (date === undefined) return undefined;
-	return Date.parse(date.length === 10 || ZONE.test(date) ? date : `${date}Z`);
+	const isFixed = date.length === 10 || date.endsWith('Z') || /[-+]/.test(date[date.length - 6]);
+	return Date.parse((date[10] === ' ' ? date.replace(' ', 'T') : date) + (isFixed ? '' : 'Z'));
 }
 
 const parseDay = remembering(parseInstant);
@@ -99,7 +109,8 @@ function rearranger(format: string): DateReader | undefined {
 		if (!found) return undefined;
 		const part = (i: number): string => (found[groups[i]] ?? '').padStart(2, '0');
 		const time = groups.length > 3 ? `T${part(3)}:${part(4)}:${part(5)}` : '';
-		return usualIsoDate(`${part(0)}-${part(1)}-${part(2)}${time}`);
+		const date = `${part(0)}-${part(1)}-${part(2)}${time}`;
+		return isUsualIso(date) ? date : undefined;
 	};
 }
 
