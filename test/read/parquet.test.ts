@@ -1,5 +1,5 @@
 import { readFileSync, readdirSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, test } from 'vitest';
 import { unpackRows } from '../../lib/read/packedRows';
@@ -231,6 +231,33 @@ describe('Parquet from real writers', () => {
 			compressors: { LZO: (bytes) => bytes },
 		});
 		expect(await refusalOf(Buffer.from(lzo))).toContain('uses LZO compression');
+	});
+
+	// Where Node has no writer, the few bytes are stored as they are, in the codec's frame.
+	const lz4 = (bytes: Buffer) =>
+		bytes.length < 15 ? [bytes.length << 4, ...bytes] : [0xf0, bytes.length - 15, ...bytes];
+	test.each<[string, (bytes: Buffer) => Iterable<number>]>([
+		['ZSTD', (bytes) => [0x28, 0xb5, 0x2f, 0xfd, 0, 0, (bytes.length << 3) | 1, 0, 0, ...bytes]],
+		['SNAPPY', (bytes) => [bytes.length, (bytes.length - 1) << 2, ...bytes]],
+		['LZ4_RAW', lz4],
+		['LZ4', lz4],
+		['LZ4', (bytes) => [0, 0, 0, bytes.length, 0, 0, 0, lz4(bytes).length, ...lz4(bytes)]],
+		['GZIP', gzipSync],
+		['BROTLI', brotliCompressSync],
+	])('a page in %s must have the size that it states', async (codec, pack) => {
+		const fileWith = (change: number) =>
+			Buffer.from(
+				parquetWriteBuffer({
+					columnData: [{ name: 'a', data: [1.5, 2.5], type: 'DOUBLE', encoding: 'PLAIN' }],
+					codec,
+					compressors: {
+						[codec]: (bytes) =>
+							Buffer.from([...pack(Buffer.concat([bytes], bytes.length + change))]),
+					},
+				}),
+			);
+		expect(await rowsOf(fileWith(0))).toEqual([{ a: 1.5 }, { a: 2.5 }]);
+		for (const change of [-8, 8]) expect(await refusalOf(fileWith(change))).toContain('damaged');
 	});
 
 	test('a page must match its checksum', async () => {

@@ -36,9 +36,13 @@ function explain(error: unknown): FileError {
 }
 
 /** Each file has a decoder and memory of its own, which go when the read ends, however it ends. */
-export async function* unzstd(bytes: Bytes): Bytes {
+export async function zstandardDecoder(): Promise<ZstdDecoder> {
 	program ??= readFile(require.resolve('@tootallnate/zstd-wasm/zstd.wasm'));
-	const decoder = await ZstdDecoder.create(await program);
+	return await ZstdDecoder.create(await program);
+}
+
+export async function* unzstd(bytes: Bytes): Bytes {
+	const decoder = await zstandardDecoder();
 	let output: Buffer[] = [];
 	let length = 0;
 

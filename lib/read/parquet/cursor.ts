@@ -1,9 +1,18 @@
-import type { ColumnChunk, CompressionCodec } from 'hyparquet';
+import type { ColumnChunk } from 'hyparquet';
 import { ChunkReader, describeChunk } from './chunk';
+import type { Decompress } from './codecs';
 import type { Values } from './encodings';
 import type { ReadBytes } from './footer';
 import type { Memory } from './memory';
-import { countOf, dictionaryOf, noValues, pageOf, type Column, type Page } from './page';
+import {
+	countOf,
+	dictionaryOf,
+	noValues,
+	pageOf,
+	type Column,
+	type Page,
+	type Unpack,
+} from './page';
 import { damagedParquet } from './refusals';
 
 type HeldPage = Page & { bytes: number };
@@ -25,7 +34,7 @@ export class Cursor {
 	private startedRows = 0;
 	private unreadEntries: number;
 	private readonly chunk: ChunkReader;
-	private readonly codec: CompressionCodec;
+	private readonly unpack: Unpack;
 	private dictionary: Values<unknown> = noValues;
 	private page = NO_PAGE;
 	private readonly laterPages: HeldPage[] = [];
@@ -36,11 +45,12 @@ export class Cursor {
 		private readonly column: Column,
 		chunk: ColumnChunk,
 		read: ReadBytes,
+		decompress: Decompress,
 		private readonly memory: Memory,
 	) {
 		const facts = describeChunk(chunk);
 		this.chunk = new ChunkReader(read, facts);
-		this.codec = facts.codec;
+		this.unpack = (packed, size) => decompress(packed, size, facts.codec);
 		this.unreadEntries = Number(facts.num_values);
 	}
 
@@ -59,7 +69,7 @@ export class Cursor {
 
 	/** Gives the bytes that the page unpacked to. */
 	async readPage(): Promise<number> {
-		const { column, codec } = this;
+		const { column, unpack } = this;
 		let bytes = 0;
 		const reserve = (more: number): void => {
 			bytes += more;
@@ -67,9 +77,9 @@ export class Cursor {
 		};
 		const { header, packed } = await this.chunk.nextPage(reserve);
 		if (header.type === 'DICTIONARY_PAGE') {
-			this.dictionary = dictionaryOf(header, packed, codec, column, reserve);
+			this.dictionary = dictionaryOf(header, packed, unpack, column, reserve);
 		} else if (header.type !== 'INDEX_PAGE') {
-			const page = { ...pageOf(header, packed, codec, column, this.dictionary, reserve), bytes };
+			const page = { ...pageOf(header, packed, unpack, column, this.dictionary, reserve), bytes };
 			this.unreadEntries -= page.entries;
 			this.startedRows += column.repetition > 0 ? countOf(page.repetitions, 0) : page.entries;
 			if (page.entries > 0) this.laterPages.push(page);

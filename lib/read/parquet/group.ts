@@ -1,6 +1,7 @@
 import type { RowGroup } from 'hyparquet';
 import type { PassedOver, Rows } from '../reading';
 import type { Prefilter } from '../shape/prefilter';
+import type { Decompress } from './codecs';
 import { Cursor } from './cursor';
 import type { Field } from './fields';
 import type { ReadBytes } from './footer';
@@ -25,6 +26,7 @@ export class GroupReader {
 		private readonly group: RowGroup,
 		private readonly fields: Field[],
 		read: ReadBytes,
+		decompress: Decompress,
 		private readonly prefilter?: Prefilter,
 	) {
 		for (const column of fields.flatMap(({ columns }) => columns))
@@ -32,6 +34,7 @@ export class GroupReader {
 				column,
 				group.columns[column.index],
 				read,
+				decompress,
 				this.memory,
 			);
 		this.tested = prefilter?.needed ?? [];

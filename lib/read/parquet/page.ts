@@ -1,5 +1,4 @@
-import type { CompressionCodec, Encoding, PageHeader, SchemaElement } from 'hyparquet';
-import { decompress } from './codecs';
+import type { Encoding, PageHeader, SchemaElement } from 'hyparquet';
 import { runLengths, valuesOf, type Reserve, type Values } from './encodings';
 import { damagedParquet, unsupported, unsupportedEncoding } from './refusals';
 import type { Convert } from './values';
@@ -15,6 +14,9 @@ export interface Column {
 	repetition: number;
 	convert: Convert;
 }
+
+/** Decompresses a part of a page to the size that the page states. */
+export type Unpack = (packed: Buffer, size: number) => Buffer;
 
 type Levels = Uint8Array | Uint32Array;
 
@@ -40,12 +42,12 @@ export function countOf(levels: Levels, level: number, start = 0, end = levels.l
 export function dictionaryOf(
 	header: PageHeader,
 	packed: Buffer,
-	codec: CompressionCodec,
+	unpack: Unpack,
 	{ element, convert }: Column,
 	reserve: Reserve,
 ): Values<unknown> {
 	const count = header.dictionary_page_header?.num_values ?? 0;
-	const bytes = decompress(packed, header.uncompressed_page_size, codec);
+	const bytes = unpack(packed, header.uncompressed_page_size);
 	const stored = valuesOf(bytes, count, 'PLAIN', element, reserve);
 	let wordAt: Values<unknown> = (i) => convert(stored(i));
 	if (bytes.length <= SMALL_DICTIONARY_BYTES) {
@@ -68,14 +70,9 @@ interface Sections {
 }
 
 /** The two versions of a data page hold the same sections, but the second packs only the values. */
-function sectionsOf(
-	header: PageHeader,
-	packed: Buffer,
-	codec: CompressionCodec,
-	column: Column,
-): Sections {
+function sectionsOf(header: PageHeader, packed: Buffer, unpack: Unpack, column: Column): Sections {
 	const { data_page_header: first, data_page_header_v2: second } = header;
-	let rest = second ? packed : decompress(packed, header.uncompressed_page_size, codec);
+	let rest = second ? packed : unpack(packed, header.uncompressed_page_size);
 	function take(length: number): Buffer {
 		const section = rest.subarray(0, length);
 		rest = rest.subarray(length);
@@ -85,7 +82,7 @@ function sectionsOf(
 		const repetitions = take(second.repetition_levels_byte_length);
 		const definitions = take(second.definition_levels_byte_length);
 		const size = header.uncompressed_page_size - repetitions.length - definitions.length;
-		const values = second.is_compressed ? decompress(rest, size, codec) : rest;
+		const values = second.is_compressed ? unpack(rest, size) : rest;
 		const { num_values: entries, encoding } = second;
 		return { entries, encoding, repetitions, definitions, values };
 	}
@@ -103,12 +100,12 @@ function sectionsOf(
 export function pageOf(
 	header: PageHeader,
 	packed: Buffer,
-	codec: CompressionCodec,
+	unpack: Unpack,
 	column: Column,
 	dictionary: Values<unknown>,
 	reserve: Reserve,
 ): Page {
-	const sections = sectionsOf(header, packed, codec, column);
+	const sections = sectionsOf(header, packed, unpack, column);
 	const { entries, encoding, values: bytes } = sections;
 	if (!(entries >= 0)) throw damagedParquet();
 	const levels = (section: Buffer, highest: number): Levels =>

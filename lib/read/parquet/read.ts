@@ -5,6 +5,7 @@ import type { SampledFile } from '../formats';
 import type { ReadContext, Rows } from '../reading';
 import { neededColumns, prefilterOf } from '../shape/prefilter';
 import { describeChunk } from './chunk';
+import { decompressorFor } from './codecs';
 import { fieldsOf } from './fields';
 import { readFooter } from './footer';
 import { GroupReader } from './group';
@@ -39,11 +40,11 @@ async function* readGroups(source: Source, { options }: ReadContext): AsyncItera
 		prefilter?.rejectsGroup((position) => statisticsOf(group, fields[position])),
 	);
 	const stored = fields.flatMap((field) => field.columns);
-	await source.expect(
-		groups.map((group, i) =>
-			isRejected[i] ? [] : stored.map(({ index }) => describeChunk(group.columns[index])),
-		),
+	const chunks = groups.map((group, i) =>
+		isRejected[i] ? [] : stored.map(({ index }) => describeChunk(group.columns[index])),
 	);
+	await source.expect(chunks);
+	const decompress = await decompressorFor(chunks.flat().map(({ codec }) => codec));
 
 	let unpacked = 0;
 	for (const [i, group] of groups.entries()) {
@@ -56,6 +57,7 @@ async function* readGroups(source: Source, { options }: ReadContext): AsyncItera
 			group,
 			fields,
 			await source.readerFor(i),
+			decompress,
 			options.fastLane ? prefilter : undefined,
 		);
 		for await (const { pageBytes, ...batch } of reader.batches()) {
