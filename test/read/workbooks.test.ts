@@ -72,6 +72,25 @@ describe('every kind of workbook gives the same cells', () => {
 	});
 });
 
+test("a workbook's number formats do not apply to the next one", async () => {
+	const sheet = XLSX.utils.aoa_to_sheet([['n'], [{ t: 'n', v: 1.5, z: '0.000' }]]);
+	const usual = XLSX.write(XLSX.utils.book_new(sheet), { bookType: 'xls', type: 'buffer' });
+	// The record that defines 0.000 now defines the built-in date format 14 instead.
+	const odd = Buffer.from(usual);
+	odd.writeUInt16LE(14, odd.indexOf(Buffer.from('0.000', 'utf16le')) - 5);
+	const dated = XLSX.utils.aoa_to_sheet([['day'], [{ t: 'n', v: 46_389, z: 'm/d/yy' }]]);
+	const next = XLSX.write(XLSX.utils.book_new(dated), { bookType: 'xls', type: 'buffer' });
+	await rowsOf(odd);
+	expect(await rowsOf(next)).toEqual([{ day: '2027-01-02' }]);
+});
+
+test('an .xls workbook whose formula has no end is refused', async () => {
+	const file = fixture('report-libreoffice.xls');
+	// An early record of two bytes becomes a formula.
+	file[file.indexOf(Buffer.from('c10002000000', 'hex'))] = 0x21;
+	expect(await refusalOf(file)).toContain('damaged');
+});
+
 test.each([
 	['0.0 km', 1.5, 1.5],
 	['#,##0.00 USD', 1.5, 1.5],

@@ -1,6 +1,8 @@
 // Hands each kind of workbook to SheetJS, within its size limit.
 import { buffer } from 'node:stream/consumers';
+import { runInNewContext } from 'node:vm';
 import * as XLSX from '@e965/xlsx';
+import { MIB } from '../../limits';
 import type { SampledFile } from '../formats';
 import { noData } from '../refusals';
 import { prepareOpenDocument } from './openDocument';
@@ -20,6 +22,10 @@ const { parse_zip: parseZip, parse_xlscfb: parseRecords } = XLSX as unknown as R
 	string,
 	(container: unknown, options: XLSX.ParsingOptions) => XLSX.WorkBook
 >;
+
+const BUILT_IN_FORMATS = { ...XLSX.SSF.get_table() };
+/** An .xls workbook has this long to be parsed, and as long again for each MB. */
+const PARSE_MS = 5000;
 
 const OTHER_DOCUMENTS = {
 	WordDocument: 'a Word document',
@@ -62,10 +68,20 @@ function recordsIn(content: Buffer): Buffer {
 	throw other ? noData(other[1]) : damagedWorkbook('xls');
 }
 
+/** SheetJS has one table of number formats for all files, and renews it for every kind but .xls. */
+function forgetFormats(): void {
+	const formats = XLSX.SSF.get_table();
+	for (const id of Object.keys(formats)) delete formats[id];
+	Object.assign(formats, BUILT_IN_FORMATS);
+}
+
 function parseXls(content: Buffer, options: XLSX.ParsingOptions): XLSX.WorkBook {
 	const records = recordsIn(content);
 	assertCellsWithin('xls', countXlsCells(records));
-	return parseRecords(records, options);
+	forgetFormats();
+	// A damaged formula can send SheetJS into an endless loop.
+	const timeout = Math.ceil(PARSE_MS * (1 + records.length / MIB));
+	return runInNewContext('parse()', { parse: () => parseRecords(records, options) }, { timeout });
 }
 
 function doubleQuoted(attribute: string, singleQuoted?: string): string {
