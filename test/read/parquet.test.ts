@@ -260,6 +260,15 @@ describe('Parquet from real writers', () => {
 		for (const change of [-8, 8]) expect(await refusalOf(fileWith(change))).toContain('damaged');
 	});
 
+	test('the row groups must hold the rows that the footer states', async () => {
+		const file = Buffer.from(
+			parquetWriteBuffer({ columnData: [{ name: 'a', data: Array(37).fill(1) }] }),
+		);
+		// The last such field is the row group's number of rows, which becomes negative.
+		file[file.lastIndexOf(Buffer.from([0x16, 2 * 37])) + 1] = 1;
+		expect(await refusalOf(file)).toContain('damaged');
+	});
+
 	test('a page must match its checksum', async () => {
 		const file = fixture('same-pyarrow-v2');
 		file[file.indexOf('Zoë')] = 0x41;

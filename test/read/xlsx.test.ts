@@ -139,6 +139,16 @@ describe('the parts of an .xlsx file', () => {
 		expect(Math.max(...batches.map((texts) => texts.join().length))).toBeLessThan(4_000_000);
 	});
 
+	test('styles that are named but missing are damage, if a number needs them', async () => {
+		const without = async (cell) => {
+			const file = await xlsxOf({ a: [['n'], [cell]] });
+			return Buffer.from(file.toString('latin1').replaceAll('xl/styles', 'xl/others'), 'latin1');
+		};
+		expect(await rowsOf(await without(5))).toEqual([{ n: 5 }]);
+		const date = { attributes: `s="${STYLE.date}"`, xml: '<v>46389</v>' };
+		expect(await refusalOf(await without(date))).toContain('damaged');
+	});
+
 	test('a string that is not there is damage', async () => {
 		expect(await refusalOf(await packageOf(['a'], [0, 1]))).toContain('damaged');
 	});

@@ -38,5 +38,8 @@ export async function readFooter(read: ReadBytes, size: number): Promise<FileMet
 	if (length > tail.length) tail = await read(size - length, size);
 	const metadata = parquetMetadata(tail, { parsers: STORED_VALUES });
 	if (metadata.schema.length > LIMITS.columns) throw tooManyColumns('The file');
+	// Some writers state too few rows, which loses none.
+	const rows = metadata.row_groups.reduce((sum, group) => sum + Number(group.num_rows), 0);
+	if (!(rows >= metadata.num_rows)) throw damagedParquet();
 	return metadata;
 }

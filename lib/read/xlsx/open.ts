@@ -47,9 +47,11 @@ export async function openXlsx(members: Member[]): Promise<Workbook> {
 			if (name === 'sheet') entries.push(attributes());
 		},
 	});
-	const numberRules = await readNumberRules(open(paths.get('styles')), from1904);
+	const styles = open(paths.get('styles'));
+	const lostStyles = paths.has('styles') && !styles;
+	const numberRules = await readNumberRules(styles, from1904);
 	const strings = await SharedStrings.of(open(paths.get('sharedStrings')));
-	const context: CellContext = { from1904, isUncalculated, numberRules, strings };
+	const context: CellContext = { from1904, isUncalculated, numberRules, lostStyles, strings };
 
 	const sheets = entries.flatMap(({ name = '', state = '', ...rest }): Sheet[] => {
 		const sheetPath = paths.get(

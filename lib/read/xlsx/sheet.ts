@@ -18,6 +18,8 @@ export interface CellContext {
 	isUncalculated: boolean;
 	/** By a cell's style number. */
 	numberRules: (NumberRule | undefined)[];
+	/** The workbook names its styles but lacks them, so a date cannot be told from a number. */
+	lostStyles: boolean;
 	strings: SharedStrings;
 }
 
@@ -43,6 +45,7 @@ function valueOf(
 	if (type === 's') return context.strings.at(Number(text));
 	if (type === 'b') return text === '1' || text === 'true';
 	if (type !== 'n' && type !== 'd') return unescapeControls(text);
+	if (context.lostStyles && Number(style) > 0) throw damaged('Excel file');
 	const rule = context.numberRules[Number(style ?? 0)];
 	if (type === 'd' && !rule) return text;
 	const number = type === 'd' ? dayNumberOf(text, context.from1904) : Number(text);
