@@ -269,6 +269,13 @@ describe('Parquet from real writers', () => {
 		expect(await refusalOf(file)).toContain('damaged');
 	});
 
+	test('the schema must have every column that is stored', async () => {
+		const file = fixture('int96');
+		// This is the number of fields at the root.
+		file[file.indexOf('schema') + 7] = 0;
+		expect(await refusalOf(file)).toContain('damaged');
+	});
+
 	test('a page must match its checksum', async () => {
 		const file = fixture('same-pyarrow-v2');
 		file[file.indexOf('Zoë')] = 0x41;

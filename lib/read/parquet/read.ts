@@ -29,6 +29,8 @@ export async function* readParquet(file: SampledFile, context: ReadContext): Asy
 async function* readGroups(source: Source, { options }: ReadContext): AsyncIterable<Rows> {
 	const metadata = await readFooter(source.readDirectly, await source.size());
 	const all = fieldsOf(parquetSchema(metadata));
+	const leaves = all.flatMap((field) => field.columns).length;
+	if (metadata.row_groups.some((group) => group.columns.length > leaves)) throw damagedParquet();
 	const names = all.map(({ name }) => name);
 	const fields = neededColumns(options, names).map((position) => all[position]);
 	const columns = fields.map(({ name }) => name);
