@@ -6,6 +6,8 @@ const shared = {
 	hookTimeout: 120_000,
 };
 const slow = { ...shared, testTimeout: 1_800_000, hookTimeout: 1_800_000, fileParallelism: false };
+/** These start a process for each case or run for long, so they go with the servers. */
+const heavy = ['test/promises/{faults,helper,limits,soak}.test.ts'];
 const seeded = ['test/**/*.property.test.ts', 'test/promises/*.test.ts'];
 
 export default defineConfig({
@@ -17,10 +19,10 @@ export default defineConfig({
 					...shared,
 					name: 'quick',
 					include: ['test/**/*.test.ts'],
-					exclude: ['test/n8n/**', 'test/servers/**'],
+					exclude: ['test/n8n/**', 'test/servers/**', ...heavy],
 				},
 			},
-			{ test: { ...shared, name: 'servers', include: ['test/servers/**/*.test.ts'] } },
+			{ test: { ...shared, name: 'servers', include: ['test/servers/**/*.test.ts', ...heavy] } },
 			{ test: { ...slow, name: 'long', include: seeded, env: { FILE_LINKS_LONG: 'true' } } },
 			{
 				test: {

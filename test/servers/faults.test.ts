@@ -1,4 +1,4 @@
-// The fault schedules of the quick suite, and many more.
+// The fault schedules of test/promises, and many more.
 import { describe } from 'vitest';
 import { allStores, testSchedules } from '../support/faultSuite';
 import { lacks } from '../support/programs';
