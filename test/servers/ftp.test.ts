@@ -214,3 +214,16 @@ test("the server's name is sent in the TLS handshake", async () => {
 	const [[socket]] = await Promise.all([once(server, 'secureConnection'), refusalOf(store.check)]);
 	expect(socket.servername).toBe('localhost');
 });
+
+describe.skipIf(lacks('python3'))('an empty file over TLS', () => {
+	// Only an upload that starts as the handshake ends can go wrong, which is about one in thirteen.
+	test('ends properly on each of 80 new connections', async () => {
+		const server = await started(ftpStore());
+		for (let n = 0; n < 80; n++) {
+			const store = clientOf(server);
+			await store.write(`d/${n}`, '');
+			await store.close();
+		}
+		expect(await server.list('d')).toHaveLength(80);
+	});
+});
