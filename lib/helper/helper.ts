@@ -4,6 +4,7 @@ import { FileError } from '../errors';
 import { toFault } from '../fault';
 import type { Host } from '../host';
 import type { JobName, JobOf, ResultOf } from '../jobs/jobs';
+import type { NetworkSettings } from '../jobs/network';
 import type { SessionSettings } from '../jobs/session';
 import { HelperDied, HelperProcess } from './process';
 
@@ -105,6 +106,17 @@ export class Helper {
 		this.processes.delete(helper);
 		helper.dismiss(this.id);
 	}
+}
+
+/** Runs a job outside any node run. `host` needs to answer only what this job asks. */
+export async function runOneJob<Name extends JobName>(
+	name: Name,
+	job: JobOf<Name>,
+	host: Partial<Host>,
+	network: NetworkSettings,
+): Promise<ResultOf<Name>> {
+	const helper = new Helper(host as Host, { retries: 0, network }, new AbortController().signal);
+	return await helper.run(name, job).finally(() => helper.close());
 }
 
 function notRepeated({ message }: FileError): FileError {

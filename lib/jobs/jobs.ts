@@ -1,3 +1,4 @@
+import type { Exchange, PlainRequest } from '../http/exchange';
 import type { RedisAccount } from '../locks/redis';
 import type { StoreKind } from '../stores/stores';
 import { afterwards, noteVersion } from './afterwards';
@@ -21,6 +22,9 @@ export const JOBS = {
 	move,
 	remove,
 	watchLink,
+	async exchange(request: PlainRequest, { network }: Session): ReturnType<Exchange> {
+		return await (await import('../http/exchange.js')).exchange(request, network);
+	},
 	/** Ends once the run has its lease, as no job starts before that. */
 	awaitTurn: (): void => {},
 	async checkStore(kind: StoreKind, session: Session): Promise<void> {

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { FileError } from '../errors';
 import type { Host } from '../host';
+import type { Network } from '../http/transport';
 import type { Turn } from '../locks/lease';
 import { Retrier } from '../retrier';
 import { Connections } from './connections';
@@ -17,6 +18,7 @@ export type JobRunner<Job, Result> = (job: Job, session: Session, retrier: Retri
 
 /** What the jobs of one node run share. */
 export class Session {
+	readonly network: Network;
 	readonly source: Connections;
 	readonly destination: Connections;
 	private readonly stopper = new AbortController();
@@ -26,9 +28,9 @@ export class Session {
 		readonly host: Host,
 		readonly settings: SessionSettings,
 	) {
-		const network = networkOf(host, settings.network);
-		this.source = new Connections('source', host, network);
-		this.destination = new Connections('destination', host, network);
+		this.network = networkOf(host, settings.network);
+		this.source = new Connections('source', host, this.network);
+		this.destination = new Connections('destination', host, this.network);
 		setMaxListeners(0, this.stopper.signal);
 	}
 

@@ -1,9 +1,11 @@
 import type { IBinaryData, IExecuteFunctions, ResolvedFilePath } from 'n8n-workflow';
 import { FileError } from '../../lib/errors';
+import { runOneJob } from '../../lib/helper/helper';
 import type { Host, Side } from '../../lib/host';
+import type { Exchange } from '../../lib/http/exchange';
 import type { SignIn } from '../../lib/http/signIn';
 import type { TargetSpec } from '../../lib/jobs/locations';
-import { networkOf, type NetworkSettings } from '../../lib/jobs/network';
+import type { NetworkSettings } from '../../lib/jobs/network';
 import { remembered } from '../../lib/remember';
 import type { StoreKind } from '../../lib/stores/stores';
 import { ARCHIVE_CREDENTIAL, REDIS_CREDENTIAL } from '../fields/credentialNames';
@@ -32,9 +34,11 @@ export function hostOf(context: NodeContext, settings: NetworkSettings): NodeHos
 	const begun = new Set<string>();
 	const signIn = remembered((side: Side) => signInOf(context, side) as Promise<SignIn>);
 	const rules = networkRules(context);
+	// Loading undici here could replace the dispatcher of n8n's own requests.
+	const exchange: Exchange = (request) => runOneJob('exchange', request, rules, settings);
 	const accesses: Record<string, Promise<Access>> = {};
 	const access = (side: Side, store: StoreKind): Promise<Access> =>
-		(accesses[`${side} ${store}`] ??= accessOf(context, side, store, networkOf(rules, settings)));
+		(accesses[`${side} ${store}`] ??= accessOf(context, side, store, exchange));
 
 	return {
 		savedBinaries,

@@ -1,5 +1,5 @@
 import type { Side } from '../../lib/host';
-import type { Network } from '../../lib/http/transport';
+import type { Exchange } from '../../lib/http/exchange';
 import type { StoreKind } from '../../lib/stores/stores';
 import { accountLabel, typeSettingOf } from '../fields/credentialNames';
 import type { NodeContext } from '../host/context';
@@ -17,7 +17,7 @@ export async function accessOf(
 	context: NodeContext,
 	side: Side,
 	store: StoreKind,
-	network: Network,
+	exchange: Exchange,
 ): Promise<Access> {
 	const { label, credentials } = STORES[store];
 	const { first, second, borrowed } = credentials as StoreCredentials;
@@ -25,5 +25,5 @@ export async function accessOf(
 	const chosen = context.getNode().parameters[typeSettingOf(store)] ?? first;
 	const type = isSecond ? second : String(chosen);
 	const account = await credentialOf(context, type, accountLabel(label, isSecond));
-	return borrowed[type]?.accessOf(account, context, network) ?? { account };
+	return borrowed[type]?.accessOf(account, context, exchange) ?? { account };
 }

@@ -1,6 +1,6 @@
 // n8n's own credentials for S3, as the store takes them.
 import { FileError } from '../../lib/errors';
-import type { Network } from '../../lib/http/transport';
+import type { Exchange } from '../../lib/http/exchange';
 import {
 	keysOf,
 	regionOf,
@@ -79,7 +79,7 @@ function callerOf(fields: Fields): Role['caller'] {
 	);
 }
 
-function roleKeysOf(fields: Fields, network: Network): RenewKeys {
+function roleKeysOf(fields: Fields, exchange: Exchange): RenewKeys {
 	const role: Role = {
 		arn: fields.roleArn?.trim() ?? '',
 		externalId: fields.externalId?.trim() || undefined,
@@ -90,7 +90,7 @@ function roleKeysOf(fields: Fields, network: Network): RenewKeys {
 	let loading: Promise<RenewKeys> | undefined;
 	return async (areExpired) => {
 		loading ??= import('../../lib/stores/s3/roleKeys.js').then(({ roleKeys }) =>
-			roleKeys(role, network),
+			roleKeys(role, exchange),
 		);
 		return await (
 			await loading
@@ -98,8 +98,8 @@ function roleKeysOf(fields: Fields, network: Network): RenewKeys {
 	};
 }
 
-export function s3AccessOf(credentialType: string, fields: Fields, network: Network): S3Access {
+export function s3AccessOf(credentialType: string, fields: Fields, exchange: Exchange): S3Access {
 	if (credentialType === 'awsAssumeRole')
-		return { account: awsAccountOf(fields), renewKeys: roleKeysOf(fields, network) };
+		return { account: awsAccountOf(fields), renewKeys: roleKeysOf(fields, exchange) };
 	return { account: credentialType === 'aws' ? awsAccountOf(fields) : accountOf(fields) };
 }

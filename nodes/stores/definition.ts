@@ -1,5 +1,5 @@
 import type { ICredentialTestFunctions, INodeProperties } from 'n8n-workflow';
-import type { Network } from '../../lib/http/transport';
+import type { Exchange } from '../../lib/http/exchange';
 import type { NodeContext } from '../host/context';
 
 /** What opens a store: plain data for the helper, and a way to renew keys that expire. */
@@ -14,7 +14,7 @@ export interface BorrowedCredential {
 	label: string;
 	/** Settings that the node shows with it, for what the credential lacks. */
 	fields?: INodeProperties[];
-	accessOf(data: object, context: NodeContext, network: Network): Access;
+	accessOf(data: object, context: NodeContext, exchange: Exchange): Access;
 }
 
 export interface StoreCredentials {

@@ -4,7 +4,7 @@ import type { BorrowedCredential, StoreDefinition } from './definition';
 import { checkS3 } from './s3Test';
 
 function borrowed(type: string, label: string): BorrowedCredential {
-	return { label, accessOf: (data, _, network) => s3AccessOf(type, data, network) };
+	return { label, accessOf: (data, _, exchange) => s3AccessOf(type, data, exchange) };
 }
 
 export const s3: StoreDefinition = {

@@ -89,3 +89,18 @@ test.each([
 			.filter((path) => !path.startsWith(folder) || path.includes('node_modules', folder.length)),
 	).toEqual([]);
 });
+
+test("nothing that n8n's process can load brings undici, which sets a global dispatcher", () => {
+	const { n8n } = JSON.parse(readFileSync('package.json', 'utf8'));
+	const reached = new Set([...n8n.nodes, ...n8n.credentials].map((path) => resolve(path)));
+	const libraries = new Set<string>();
+	for (const path of reached) {
+		const calls = readFileSync(path, 'utf8').matchAll(/(?:require|import)\(['"]([^'"]+)/g);
+		for (const [, name] of calls) {
+			if (name.startsWith('.')) reached.add(createRequire(path).resolve(name));
+			else libraries.add(name);
+		}
+	}
+	expect(libraries).toContain('@aws-sdk/credential-providers');
+	expect(libraries).not.toContain('undici');
+});

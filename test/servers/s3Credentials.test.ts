@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { CredentialTestContext } from 'n8n-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { MIB } from '../../lib/limits';
+import { exchange } from '../../lib/http/exchange';
 import { s3AccessOf } from '../../nodes/stores/awsAccounts';
 import { checkS3 } from '../../nodes/stores/s3Test';
 import { makeCertificate } from '../support/certificate';
@@ -85,7 +86,9 @@ describe.skipIf(lacks('minio'))('an S3 credential', () => {
 			customEndpoints: true,
 			s3Endpoint: front.origin,
 		};
-		const { account, renewKeys } = s3AccessOf('awsAssumeRole', fields, loopback);
+		const { account, renewKeys } = s3AccessOf('awsAssumeRole', fields, (request) =>
+			exchange(request, loopback),
+		);
 		const content = randomBytes(9 * MIB);
 		await s3At(account, {}, renewKeys).write('files/role', content);
 		expect(tokens.size).toBe(2);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { FileError } from '../../lib/errors';
+import { exchange } from '../../lib/http/exchange';
 import { s3AccessOf } from '../../nodes/stores/awsAccounts';
 import { makeCertificate } from '../support/certificate';
 import { loopback, refuse, s3At, withoutAwsSettings } from '../support/s3';
@@ -14,7 +15,8 @@ beforeEach(withoutAwsSettings);
 afterEach(() => void vi.unstubAllEnvs());
 
 const keys = { accessKeyId: 'key', secretAccessKey: 'secret' };
-const accountOf = (type: string, fields: object) => s3AccessOf(type, fields, loopback).account;
+const accountOf = (type: string, fields: object) =>
+	s3AccessOf(type, fields, (request) => exchange(request, loopback)).account;
 
 test('fields that the AWS form hides are not used', () => {
 	const fields = {
@@ -98,7 +100,7 @@ describe('a role', () => {
 		const { account, renewKeys } = s3AccessOf(
 			'awsAssumeRole',
 			{ ...role, customEndpoints: true, s3Endpoint: s3.origin, ...fields },
-			{ ...loopback, ...network },
+			(request) => exchange(request, { ...loopback, ...network }),
 		);
 		const { read } = s3At(account, {}, renewKeys);
 		return { calls, keyInUse: async () => String(await read('b/k')) };

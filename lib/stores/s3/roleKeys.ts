@@ -7,10 +7,8 @@ import {
 	fromTokenFile,
 } from '@aws-sdk/credential-providers';
 import { FileError } from '../../errors';
-import { peek } from '../../files/bytes';
-import { Link } from '../../http/link';
-import { Transport, type HeaderMap, type Network } from '../../http/transport';
-import { MIB } from '../../limits';
+import type { Exchange } from '../../http/exchange';
+import type { HeaderMap } from '../../http/transport';
 import type { RenewKeys, S3Keys } from './account';
 
 export interface Role {
@@ -36,20 +34,12 @@ interface StsRequest {
 type ClientConfig = NonNullable<Parameters<typeof fromTemporaryCredentials>[0]['clientConfig']>;
 
 /** Sends the library's requests through our transport, so the proxy and egress rules hold. */
-function stsConfig(region: string, network: Network): ClientConfig {
+function stsConfig(region: string, exchange: Exchange): ClientConfig {
 	async function handle(request: StsRequest): Promise<{ response: object }> {
 		const { protocol, hostname, port, path, method, headers, body } = request;
-		const link = Link.parse(`${protocol}//${hostname}${port ? `:${port}` : ''}${path}`);
-		const transport = new Transport(network);
-		// Several files wait for one answer, so none may cancel it. The network's timeout ends it.
-		const { signal } = new AbortController();
-		try {
-			const hop = { link, method, headers, body, allowPrivate: true };
-			const { status, bytes } = await transport.send(hop, signal);
-			return { response: { statusCode: status, headers: {}, body: (await peek(bytes, MIB)).head } };
-		} finally {
-			await transport.close();
-		}
+		const url = `${protocol}//${hostname}${port ? `:${port}` : ''}${path}`;
+		const answer = await exchange({ url, method, headers, body });
+		return { response: { statusCode: answer.status, headers: {}, body: Buffer.from(answer.body) } };
 	}
 	// Repeats are left to the file's one budget of retries.
 	return { region, maxAttempts: 1, requestHandler: { handle } };
@@ -89,8 +79,8 @@ function stsError(error: unknown): FileError {
 }
 
 /** The library keeps the keys, and renews them before they expire. */
-export function roleKeys(role: Role, network: Network): RenewKeys {
-	const clientConfig = stsConfig(role.region, network);
+export function roleKeys(role: Role, exchange: Exchange): RenewKeys {
+	const clientConfig = stsConfig(role.region, exchange);
 	const createProvider = (): ReturnType<typeof fromTemporaryCredentials> =>
 		fromTemporaryCredentials({
 			params: { RoleArn: role.arn, RoleSessionName: role.sessionName, ExternalId: role.externalId },
