@@ -35,6 +35,19 @@ export default typescript.config(
 	},
 	// Tests and their tools need no types.
 	{ files: ['{test,bench}/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+	{
+		files: ['test/**'],
+		rules: {
+			'no-restricted-syntax': [
+				'error',
+				{
+					selector:
+						'ExpressionStatement > CallExpression[callee.object.name="fc"][callee.property.name="assert"]',
+					message: 'Await this property, or it cannot fail its test.',
+				},
+			],
+		},
+	},
 	{ ...community, files: ['{credentials,nodes}/**/*.ts', 'package.json'] },
 	{
 		files: ['package.json'],
@@ -72,6 +85,11 @@ export default typescript.config(
 			// It takes a default that is a named constant for a missing one. tsc demands a default.
 			'n8n-nodes-base/node-param-default-missing': 'off',
 		},
+	},
+	{
+		// A credential's test is given no other way to send a request.
+		files: ['nodes/signIn/signInTest.ts', 'nodes/stores/s3Test.ts'],
+		rules: { '@n8n/community-nodes/no-deprecated-workflow-functions': 'off' },
 	},
 	{
 		// A model must not choose what is overwritten or deleted.

@@ -1,5 +1,5 @@
 // The files that are read, each with the built-in route that reads it.
-import { gzipSync } from 'node:zlib';
+import { gzipSync, zstdCompressSync } from 'node:zlib';
 import { tarOf, xlsxOf, zipOf } from '../test/support/files';
 import { builtIn, download, extract, type NodeSpec } from '../test/support/n8n/workflows';
 import {
@@ -22,7 +22,6 @@ import {
 	parquetOf,
 	workbookOf,
 	xmlOf,
-	zstandardOf,
 } from './writers';
 
 type Route = (link: string) => NodeSpec[];
@@ -103,7 +102,7 @@ export const FILES: TestFile[] = [
 	packed('CSV in tar.gz', async (n) => gzipSync(await tarOf({ 'r.csv': plainCsv(n) })), {
 		ending: 'tar.gz',
 	}),
-	packed('CSV in Zstandard', (n) => zstandardOf(plainCsv(n)), {
+	packed('CSV in Zstandard', (n) => zstdCompressSync(plainCsv(n)), {
 		ending: 'csv.zst',
 		peer: undefined,
 	}),

@@ -1,9 +1,7 @@
 // A table as a file of each format.
-import { execFileSync } from 'node:child_process';
 import { utils, write } from '@e965/xlsx';
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
 import { parquetWriteBuffer } from 'hyparquet-writer';
-import { program } from '../test/support/programs';
 import { recordsOf, type Table } from './data';
 
 export const jsonAtPath = (items: object[]) => Buffer.from(JSON.stringify({ data: { items } }));
@@ -40,12 +38,6 @@ export function htmlOf(table: Table): Buffer {
 export function workbookOf(table: Table, bookType: 'xls' | 'xlsb' | 'ods'): Buffer {
 	const book = utils.book_new(utils.aoa_to_sheet(table), 'Orders');
 	return write(book, { type: 'buffer', bookType, compression: true });
-}
-
-/** Packed by n8n's Node, as Node 20 has no Zstandard. */
-export function zstandardOf(input: Buffer): Buffer {
-	const script = 'process.stdin.pipe(zlib.createZstdCompress()).pipe(process.stdout)';
-	return execFileSync(program('node'), ['-e', script], { input, maxBuffer: Infinity });
 }
 
 export async function lockedZipOf(

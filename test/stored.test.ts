@@ -1,6 +1,6 @@
 // Workflows and credentials as they are stored: the examples, and what version 0.1.0 saved.
 import { readFileSync, readdirSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { credentialTypes, load, nodeTypes } from './support/engine';
 import { runs } from './support/seeded';
@@ -98,13 +98,13 @@ describe.each(Object.entries(EARLIER))('%s of version 0.1.0', (type, earlier) =>
 		expect(wanted.filter((form) => !now.includes(form))).toEqual([]);
 	});
 
-	test('opens with every value that it could save', () => {
+	test('opens with every value that it could save', async () => {
 		const opensWhole = (typed: object) => {
 			const stored = saved(earlier, opened(earlier, typed));
 			// A POST cannot ask whether the file exists, so these two always failed, and are hidden now.
 			fc.pre(stored.uploadMethod !== 'POST' || !(stored.skipIfExists || stored.ifExists));
 			expect(opened(propertiesOf(type), stored)).toMatchObject(stored);
 		};
-		fc.assert(fc.property(anyValues(earlier), opensWhole), runs(100));
+		await fc.assert(fc.property(anyValues(earlier), opensWhole), runs(100));
 	});
 });

@@ -13,21 +13,15 @@ const PASSED_VARIABLES =
 	/^(PATH|HOME|USERPROFILE|SYSTEMROOT|TMPDIR|TE?MP|TZ|LANG|LC_\w+|LD_LIBRARY_PATH|SSL_CERT_(FILE|DIR)|OPENSSL_(CONF|MODULES)|NODE_(EXTRA_CA_CERTS|USE_SYSTEM_CA|TLS_REJECT_UNAUTHORIZED|ICU_DATA))$/i;
 const PASSED_FLAGS = /^--(use-\w+-ca|tls-(min|max|cipher)\S+|openssl-\S+|(enable|force)-fips)$/;
 
-/** Node does not start with a flag that it lacks, so these are given only where they were measured. */
-const NODE_24_FLAGS = [
-	// Spent buffers pile up to twice this before a young collection frees them.
-	'--scavenger-max-new-space-capacity-mb=4',
-	// Rows that outlive one collection would make V8 put all later ones in the old space.
-	'--no-allocation-site-pretenuring',
-	// So little survives that waking more threads costs more than they save.
-	'--no-parallel-scavenge',
-];
 /** Nearly all that a job allocates is soon garbage, which young collections free at little cost. */
 const COLLECTOR_FLAGS = [
 	'--min-semi-space-size=8',
 	'--max-semi-space-size=8',
 	`--initial-old-space-size=${HEAP_MB.leastChosen}`,
-	...(process.versions.node.startsWith('24.') ? NODE_24_FLAGS : []),
+	// Rows that outlive one collection would make V8 put all later ones in the old space.
+	'--no-allocation-site-pretenuring',
+	// So little survives that waking more threads costs more than they save.
+	'--no-parallel-scavenge',
 ];
 
 /** A quarter of the machine or container, unless the operator chose a size. */

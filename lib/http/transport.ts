@@ -100,7 +100,9 @@ export class Transport {
 			const { timeoutMs, lookup, acceptsAnyCertificate } = this.network;
 			const connections = this.network.connections + MOST_RANGES_AT_ONCE;
 			const tls = acceptsAnyCertificate ? { rejectUnauthorized: false } : {};
-			const options = { connections, headersTimeout: timeoutMs, bodyTimeout: timeoutMs };
+			const timeouts = { headersTimeout: timeoutMs, bodyTimeout: timeoutMs };
+			// HTTP/2 would put all ranges on one connection, which is what a server limits.
+			const options = { connections, ...timeouts, allowH2: false };
 			// n8n turns the choice between IPv4 and IPv6 off for its whole process.
 			const connect = { timeout: Math.min(timeoutMs, 30_000), autoSelectFamily: true };
 			dispatcher = proxy
@@ -108,7 +110,7 @@ export class Transport {
 						...options,
 						uri: proxy,
 						proxyTunnel: false,
-						proxyTls: connect,
+						proxyTls: { ...connect, allowH2: false },
 						requestTls: tls,
 					})
 				: new Agent({

@@ -1,7 +1,9 @@
-import { createServer } from 'node:net';
 import { once } from 'node:events';
+import { createSecureServer } from 'node:http2';
+import { connect, createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { networkError } from '../../lib/errors';
+import { certificate } from '../support/certificate';
 import { bearerFor, clientWith, fetched, sourceAt } from '../support/links';
 import { redirect } from '../support/servers/http';
 import { site } from '../support/sites';
@@ -58,6 +60,29 @@ test.each([
 	expect(error.message).toContain(`The proxy for 127.0.0.1:${proxy.port} answered ${status}`);
 	expect(error.retry !== undefined).toBe(isRetried);
 });
+
+test.each(['directly', 'through a proxy'])(
+	'a server that prefers HTTP/2 is asked in HTTP/1.1, %s',
+	async (way) => {
+		const server = createSecureServer({ ...certificate(), allowHTTP1: true }, (request, response) =>
+			response.end(request.httpVersion),
+		);
+		onTestFinished(() => void server.close());
+		await once(server.listen(0, '127.0.0.1'), 'listening');
+		const { port } = server.address() as any;
+		const proxy = await site(() => {});
+		proxy.server.on('connect', (_, socket) => {
+			const target = connect(port, '127.0.0.1', () => socket.write('HTTP/1.1 200 OK\r\n\r\n'));
+			socket
+				.on('error', () => {})
+				.pipe(target.on('error', () => {}))
+				.pipe(socket);
+		});
+		const client = clientWith({ routeTo: () => (way === 'directly' ? '' : proxy.origin) });
+		const { content } = await fetched(sourceAt(`https://127.0.0.1:${port}/`, client));
+		expect(String(content)).toBe('1.1');
+	},
+);
 
 test('a server of another protocol is named as such', async () => {
 	const server = createServer((socket) =>

@@ -34,7 +34,7 @@ function grantOf({ url, headers, body }: Seen) {
 	return { url: url.href, ...fields, iss, sub, aud, scope };
 }
 
-describe.skipIf(lacks('node'))("n8n's own credentials", () => {
+describe("n8n's own credentials", () => {
 	let n8n: N8n;
 	let internet: Awaited<ReturnType<typeof startInternet>>;
 	/** The origins that the next requests are redirected to, one after the other. */

@@ -16,7 +16,7 @@ const orders = readFileSync('examples/orders.csv');
 const soon = { timeout: PATIENCE_MS, interval: 200 };
 const eventually = <T>(read: () => Promise<T>) => expect.poll(read, soon);
 
-describe.skipIf(lacks('node', 'chromium', 'minio', 'sshd', 'python3', 'redis-server'))(
+describe.skipIf(lacks('chromium', 'minio', 'sshd', 'python3', 'redis-server'))(
 	'in the editor',
 	() => {
 		let n8n: N8n;

@@ -22,7 +22,7 @@ import { sftpStore } from '../support/stores';
 const READ = 'Read File From Link';
 const TRANSFER = 'Transfer File';
 
-describe.skipIf(lacks('node', 'minio', 'initdb', 'sshd'))('in a whole n8n', () => {
+describe.skipIf(lacks('minio', 'initdb', 'sshd'))('in a whole n8n', () => {
 	let n8n: N8n;
 	let api: Awaited<ReturnType<typeof serveSampleApi>>;
 	let database: Awaited<ReturnType<typeof startPostgres>>;

@@ -13,7 +13,6 @@ import {
 	ours,
 	type NodeSpec,
 } from '../support/n8n/workflows';
-import { lacks } from '../support/programs';
 import { until } from '../support/servers/process';
 import { siteOf } from '../support/sites';
 import { tables } from '../support/tables';
@@ -78,7 +77,7 @@ async function largestOf(
 	return most;
 }
 
-describe.skipIf(lacks('node'))('on a 512 MB heap', () => {
+describe('on a 512 MB heap', () => {
 	let n8n: N8n;
 	let subWorkflow: string;
 	beforeAll(async () => {
@@ -187,13 +186,10 @@ describe.skipIf(lacks('node'))('on a 512 MB heap', () => {
 	});
 });
 
-test.skipIf(lacks('node'))(
-	'100,000 rows of 10 columns pass on a 1 GB heap, as does the largest accepted read',
-	async () => {
-		const [n8n, { origin }] = [await startN8n({ heapMb: 1024 }), await tables('some text ')];
-		onTestFinished(() => n8n.stop());
-		const most = await largestOf(n8n, (rows) => read(`${origin}/10/${rows}/f.csv`));
-		console.log(`1,024 MB, 10 columns: stopped at ${most} rows`);
-		expect(most).toBeGreaterThan(100_000);
-	},
-);
+test('100,000 rows of 10 columns pass on a 1 GB heap, as does the largest accepted read', async () => {
+	const [n8n, { origin }] = [await startN8n({ heapMb: 1024 }), await tables('some text ')];
+	onTestFinished(() => n8n.stop());
+	const most = await largestOf(n8n, (rows) => read(`${origin}/10/${rows}/f.csv`));
+	console.log(`1,024 MB, 10 columns: stopped at ${most} rows`);
+	expect(most).toBeGreaterThan(100_000);
+});

@@ -25,7 +25,7 @@ import { ftpStore, s3Store, sftpStore, sourceIn, type TestStore } from '../suppo
 
 const numbers = (count: number) => `n\n${[...Array(count).keys()].join('\n')}`;
 
-describe.skipIf(lacks('node', 'minio', 'sshd', 'python3', 'redis-server'))('in a whole n8n', () => {
+describe.skipIf(lacks('minio', 'sshd', 'python3', 'redis-server'))('in a whole n8n', () => {
 	let n8n: N8n;
 	let stores: TestStore[];
 	const credentials = {};

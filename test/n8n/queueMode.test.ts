@@ -13,7 +13,7 @@ import { startPostgres, startRedis } from '../support/servers/databases';
 import { until } from '../support/servers/process';
 import { site, siteOf } from '../support/sites';
 
-describe.skipIf(lacks('node', 'redis-server', 'initdb'))('on a main and two workers', () => {
+describe.skipIf(lacks('redis-server', 'initdb'))('on a main and two workers', () => {
 	const files = scratchFolder('shared-disk');
 	let redis: Awaited<ReturnType<typeof startRedis>>;
 	let database: Awaited<ReturnType<typeof startPostgres>>;

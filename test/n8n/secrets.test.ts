@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { FAULT_KINDS } from '../support/faultySite';
 import { startN8n, type N8n } from '../support/n8n/instance';
@@ -13,7 +13,7 @@ import { ftpStore, httpStore, s3Store, sftpStore } from '../support/stores';
 
 const ON_ERROR = ['stopWorkflow', 'continueRegularOutput', 'continueErrorOutput'];
 
-describe.skipIf(lacks('node', 'minio', 'sshd', 'python3'))(
+describe.skipIf(lacks('minio', 'sshd', 'python3'))(
 	"with n8n's egress filter on, and its log at its fullest",
 	() => {
 		let n8n: N8n;
@@ -44,7 +44,7 @@ describe.skipIf(lacks('node', 'minio', 'sshd', 'python3'))(
 			'no fault of a link leaves a secret in the run or the log under %s',
 			async (onError) => {
 				let failures = 0;
-				const [plan] = fc.sample(schedule, { seed, numRuns: 1 });
+				const [plan] = await fc.sample(schedule, { seed, numRuns: 1 });
 				for (const [n, kind] of ['none', ...new Set(FAULT_KINDS)].entries()) {
 					// A cut comes first, so that the faults of a resumed download are reached too.
 					const faults =

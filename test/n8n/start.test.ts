@@ -3,11 +3,11 @@ import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { connectApi } from '../support/n8n/api';
 import { ours } from '../support/n8n/workflows';
-import { cacheFolder, lacks } from '../support/programs';
+import { cacheFolder } from '../support/programs';
 import { scratchFolder } from '../support/scratch';
 import { freePort, startProcess } from '../support/servers/process';
 
-describe.skipIf(lacks('node'))('under npm start', () => {
+describe('under npm start', () => {
 	const home = scratchFolder('home');
 	let script: Awaited<ReturnType<typeof startProcess>>;
 	let n8n: Awaited<ReturnType<typeof connectApi>>;

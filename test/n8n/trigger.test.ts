@@ -42,7 +42,7 @@ async function dropFolder() {
 	});
 }
 
-describe.skipIf(lacks('node', 'sshd'))('across a kill of n8n', () => {
+describe.skipIf(lacks('sshd'))('across a kill of n8n', () => {
 	const env = { N8N_RESTRICT_FILE_ACCESS_TO: scratchFolder('watched') };
 	const disk = onDisk(env.N8N_RESTRICT_FILE_ACCESS_TO);
 	let n8n: N8n;

@@ -13,7 +13,7 @@ import { ftpStore, s3Store, sftpStore, sourceIn } from '../support/stores';
 
 const STORED = readFileSync('test/fixtures/0.1.0/credentials.json', 'utf8');
 
-describe.skipIf(lacks('node', 'minio', 'sshd', 'python3', 'redis-server'))(
+describe.skipIf(lacks('minio', 'sshd', 'python3', 'redis-server'))(
 	"version 0.1.0's credentials",
 	() => {
 		let n8n: N8n;

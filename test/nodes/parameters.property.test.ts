@@ -1,10 +1,10 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loneField } from '../../nodes/run/parameters';
 import { load } from '../support/engine';
 import { runs } from '../support/seeded';
 
-test("the shortcut for a lone field gives what n8n's evaluator gives", () => {
+test("the shortcut for a lone field gives what n8n's evaluator gives", async () => {
 	const { Expression } = load('n8n-workflow');
 	const key = fc.constantFrom('a', 'b', 'length');
 	const plain = fc.oneof(
@@ -22,7 +22,7 @@ test("the shortcut for a lone field gives what n8n's evaluator gives", () => {
 		fc.constantFrom(' ', '\n', 'x', '{{ 1 }}', ' + 1', '()'),
 	);
 	let shortcuts = 0;
-	fc.assert(
+	await fc.assert(
 		fc.property(
 			objectOf(fc.oneof(plain, objectOf(plain))),
 			fc.array(key, { maxLength: 2 }),

@@ -1,6 +1,6 @@
 // Whole file or clear error, no secret in either, and nothing left behind.
 import { execFileSync } from 'node:child_process';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { runNode } from '../support/engine';
 import { allStores, temporaryFilesLeft, testSchedules } from '../support/faultSuite';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { DateTime } from 'luxon';
 import { describe, expect, test } from 'vitest';
 import type { ColumnType } from '../../lib/read/reading';
@@ -189,7 +189,7 @@ describe('dates', () => {
 
 	test.each(['dd.MM.yyyy', 'M/d/yyyy H:mm', 'yyyyMMddHHmmss', 'dMyyyy', 'dd-MM-yyyy HH'])(
 		'in %s are those that Luxon reads',
-		(dateFormat) => {
+		async (dateFormat) => {
 			const { convert } = conversionOf(typeOf('date', { dateFormat }));
 			const property = fc.property(parts, (values) => {
 				const text = dateFormat.replace(
@@ -200,11 +200,11 @@ describe('dates', () => {
 				const iso = date.toISO({ suppressMilliseconds: true, includeOffset: false });
 				expect(convert(text)).toBe(iso?.slice(0, dateFormat.includes('H') ? undefined : 10));
 			});
-			fc.assert(property, runs(300));
+			await fc.assert(property, runs(300));
 		},
 	);
 
-	test('in ISO form are those that Luxon reads', () => {
+	test('in ISO form are those that Luxon reads', async () => {
 		const { convert } = conversionOf(typeOf('date'));
 		const fraction = fc.constantFrom('', '.000', '.5', '.120999', '.0004');
 		const zone = fc.constantFrom('', 'Z', '+00:00', '-00:00', '-05:30', '+0200', '+10:00');
@@ -216,7 +216,7 @@ describe('dates', () => {
 				expect(instantOf(cell)).toBe(date.isValid ? date.toMillis() : undefined);
 			expect(convert(text.replace('T', ' '))).toBe(iso ?? undefined);
 		});
-		fc.assert(property, runs(500));
+		await fc.assert(property, runs(500));
 	});
 
 	test('a huge cell is a bad row', async () => {

@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cellText, expectSameInAllLanes, outcomeOf, textOf } from '../support/lanes';
 import { rowsOf } from '../support/reading';

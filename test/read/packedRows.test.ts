@@ -1,5 +1,5 @@
 import { deserialize, serialize } from 'node:v8';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { REPEAT, unpackRows, type PackedTable } from '../../lib/read/packedRows';
 import { joinSmallPacks } from '../../lib/read/shape/joinPacks';
@@ -7,7 +7,7 @@ import { packRows } from '../../lib/read/shape/pack';
 import { readInFull } from '../support/reading';
 import { runs } from '../support/seeded';
 
-test('any table crosses unchanged', () => {
+test('any table crosses unchanged', async () => {
 	const columns = ['a', '__proto__', '7'];
 	const cell = fc.oneof(
 		fc.string({ unit: 'binary' }),
@@ -23,7 +23,7 @@ test('any table crosses unchanged', () => {
 		);
 		expect(JSON.stringify(rows)).toBe(JSON.stringify(expected));
 	});
-	fc.assert(property, runs(100));
+	await fc.assert(property, runs(100));
 });
 
 test('equal cells travel once, also in packs that are joined', async () => {

@@ -1,5 +1,5 @@
 // Only a long table is read in runs, a column at a time.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { plainNumber } from '../../lib/read/shape/numbers';
 import { readInFull, type Given } from '../support/reading';

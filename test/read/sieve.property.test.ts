@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Sieve } from '../../lib/read/json/sieve';
 import { Shaper } from '../../lib/read/shape/shaper';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readInFull, rowsOf, type Given } from '../support/reading';
 import { runs } from '../support/seeded';
@@ -78,9 +78,9 @@ test('a true total below it is left out, in any language', () =>
 	fc.assert(
 		fc.asyncProperty(
 			tables.filter(({ length }) => length >= 3),
-			fc.infiniteStream(
-				fc.integer({ min: 1, max: 99_999 }).filter((cents) => cents % 10 > 0),
-				{ noBias: true },
+			fc.iterator(
+				fc.noBias(fc.integer({ min: 1, max: 99_999 })).filter((cents) => cents % 10 > 0),
+				{ minLength: Infinity },
 			),
 			titles,
 			fc.constantFrom('Total', 'Ukupno', 'Samtals', 'รวม'),

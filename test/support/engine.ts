@@ -17,8 +17,10 @@ Object.assign(process.env, {
 export const load = createRequire(join(process.cwd(), 'package.json'));
 const { BinaryDataService, ExecutionLifecycleHooks, PollContext, WorkflowExecute } =
 	load('n8n-core');
-const { NodeHelpers, Workflow, createRunExecutionData } = load('n8n-workflow');
+const { Expression, NodeHelpers, Workflow, createRunExecutionData } = load('n8n-workflow');
 export const { Container } = load('@n8n/di');
+// This evaluator needs no native code. The suites in a whole n8n use the isolated one.
+Expression.registerLegacyEvaluator(load('@n8n/tournament').Tournament);
 
 const classes = Object.values<any>(load(process.env.FILE_LINKS_PACKAGE ?? './index.js')).map(
 	(Class) => new Class(),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { play, type Outcome } from './faultRun';
 import { share } from './faultySite';
@@ -63,7 +63,7 @@ export function testSchedules(stores: TestStore[], counts: { faults: number; kil
 		SLOW,
 		async () => {
 			const timersLeft = watchTimers();
-			const plans = fc.sample(schedule, runs(counts.faults));
+			const plans = await fc.sample(schedule, runs(counts.faults));
 			await playAll(plans, 40, ['isMendable', 'hasFailed', 'hasUsedRanges'], (plan, n) =>
 				play(plan, stores, `s${n}`),
 			);
@@ -74,7 +74,7 @@ export function testSchedules(stores: TestStore[], counts: { faults: number; kil
 
 	// One at a time, since all runs share the helper process.
 	test('so do those whose helper process is killed in the middle', SLOW, async () => {
-		const plans = fc.sample(fc.record({ plan: schedule, at: share }), runs(counts.kills));
+		const plans = await fc.sample(fc.record({ plan: schedule, at: share }), runs(counts.kills));
 		await playAll(plans, 1, ['isKilled'], ({ plan, at }, n) => {
 			// Stalls are left out, since they would be waited for one after the other.
 			const [faults, rangeFaults] = [plan.faults, plan.rangeFaults].map((all) =>

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { cutAfter, redirect, serve } from './servers/http';
 
 export const share = fc.noBias(fc.integer({ min: 0, max: 999 })).map((n) => n / 1000);

@@ -26,10 +26,6 @@ interface Origin {
 }
 
 const PROGRAMS = {
-	node: {
-		packages: ['nodejs=24'],
-		probe: ['-e', 'process.exit(process.versions.node.startsWith("24.") ? 0 : 1)'],
-	},
 	minio: { packages: ['minio-server'] },
 	sshd: { packages: ['openssh'] },
 	python3: {
@@ -99,7 +95,7 @@ export function program(name: Program): string {
 	const found = onPath(name, probe);
 	if (found) return found;
 	if (packages.length === 0) throw new Error(`${name} is not on PATH`);
-	const prefix = join(cacheFolder, 'programs', packages[0].split('=')[0]);
+	const prefix = join(cacheFolder, 'programs', packages[0]);
 	const installed = join(prefix, 'bin', name);
 	if (existsSync(installed)) return installed;
 	if (!onPath('micromamba'))

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { fault, faultySite, share, type Fault, type SitePlan } from './faultySite';
 
 /** Enough for every schedule, and so many that the first waits are short. */

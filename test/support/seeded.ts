@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 export const isLong = process.env.FILE_LINKS_LONG === 'true';
 export const seed = Number(process.env.FILE_LINKS_SEED ?? 20270102);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { cacheFolder } from '../programs';
 import { scratchFolder } from '../scratch';
 
-const VERSION = '2.40.7';
+const VERSION = '2.41.1';
 export const PACKAGE = 'n8n-nodes-file-links';
 
 export function npm(cwd: string, ...args: string[]): void {

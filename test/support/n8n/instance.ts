@@ -1,6 +1,5 @@
 import { cpSync, rmSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
-import { program } from '../programs';
+import { join } from 'node:path';
 import { scratchFolder } from '../scratch';
 import { answersOk, freePort, startProcess } from '../servers/process';
 import { connectApi } from './api';
@@ -48,12 +47,10 @@ export async function startN8nProcess(
 	home: string,
 	options: InstanceOptions,
 ) {
-	const node = program('node');
 	const port = options.port ?? (await freePort());
 	const origin = `http://127.0.0.1:${port}`;
 	const env = {
 		...OFFLINE,
-		PATH: dirname(node) + delimiter + process.env.PATH,
 		NODE_ENV: 'production',
 		N8N_LOG_LEVEL: 'info',
 		NODE_PATH: '',
@@ -68,7 +65,7 @@ export async function startN8nProcess(
 			? log.includes('worker is now ready')
 			: log.includes('Editor is now accessible') && answersOk(`${origin}/healthz/readiness`);
 	const args = [...(options.nodeArgs ?? []), installN8n(), command];
-	const server = await startProcess(node, args, isReady, {
+	const server = await startProcess(process.execPath, args, isReady, {
 		env,
 		stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
 	});
