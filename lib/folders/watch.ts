@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { ListedFile } from '../stores/store';
 import { ageOf } from './find';
 
@@ -27,7 +27,7 @@ export interface Poll {
 }
 
 function hashOf(text: string, length: number): string {
-	return createHash('sha256').update(text).digest('base64url').slice(0, length);
+	return hash('sha256', text, 'base64url').slice(0, length);
 }
 
 const keyOf = ({ path }: ListedFile): string => hashOf(path, 11);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { IDataObject, INodeExecutionData, IPollFunctions } from 'n8n-workflow';
 import { FileError } from '../../lib/errors';
 import type { FolderState } from '../../lib/folders/watch';
@@ -63,7 +63,7 @@ function placeOf({ settings }: Poll): string {
 	const place = ['store', 'folder', 'pattern', 'link', 'options.subfolders'].map((name) =>
 		settings.raw(name),
 	);
-	return createHash('sha256').update(JSON.stringify(place)).digest('base64url').slice(0, 12);
+	return hash('sha256', JSON.stringify(place), 'base64url').slice(0, 12);
 }
 
 export async function poll(context: IPollFunctions): Promise<INodeExecutionData[][] | null> {

@@ -23,8 +23,7 @@ export class PathOwners {
 
 	nextPlace(): Place {
 		const turn = this.last;
-		let leave = (): void => {};
-		const left = new Promise<void>((resolve) => (leave = resolve));
+		const { promise: left, resolve: leave } = Promise.withResolvers<void>();
 		this.last = turn.then(() => left);
 		return { turn, leave };
 	}

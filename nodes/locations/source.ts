@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { textOf } from '../../lib/copy/tokens';
 import { FileError } from '../../lib/errors';
 import { safeFileName } from '../../lib/files/names';
@@ -34,7 +34,7 @@ export interface ResolvedSource {
 }
 
 function resolved(spec: SourceSpec, name: string, identity: unknown = spec): ResolvedSource {
-	const id = (): string => createHash('sha256').update(JSON.stringify(identity)).digest('base64');
+	const id = (): string => hash('sha256', JSON.stringify(identity), 'base64');
 	return { spec, name: name || UNNAMED, id };
 }
 

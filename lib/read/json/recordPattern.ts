@@ -27,7 +27,7 @@ interface Part {
 }
 
 function literal(key: string): string {
-	return JSON.stringify(key).replace(/[$(-+.?[-^{-}]/g, '\\$&');
+	return RegExp.escape(JSON.stringify(key));
 }
 
 function field(name: string, value: string): string {

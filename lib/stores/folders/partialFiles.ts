@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { codeOf } from '../../errors';
@@ -18,10 +18,7 @@ function processNamespace(): string {
 	}
 }
 
-const MACHINE = createHash('sha256')
-	.update(hostname() + processNamespace())
-	.digest('hex')
-	.slice(0, 8);
+const MACHINE = hash('sha256', hostname() + processNamespace(), 'hex').slice(0, 8);
 const underWay = new Set<string>();
 
 /** A temporary name that says which process made it, and when. */

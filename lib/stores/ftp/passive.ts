@@ -39,7 +39,8 @@ function watch(ftp: FTPContext, account: FtpAccount): void {
 			// Only the server that was checked at the sign-in can resume its session.
 			const refusal = socket.isSessionReused() ? undefined : certificateRefusal(socket, account);
 			if (refusal) ftp.closeWithError(refusal);
-			// Until the handshake's last write is done, Node would end an empty file without TLS's closing message.
+			// While the handshake's last write is under way, Node ends a socket without TLS's closing
+			// message. A server would take an empty file for a broken one.
 			setImmediate(resolve, !refusal);
 		});
 	});

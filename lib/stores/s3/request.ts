@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { isIP } from 'node:net';
 import type { Readable } from 'node:stream';
 import { sign } from 'aws4';
@@ -38,7 +38,7 @@ const HOST_FORM_DOMAINS =
 
 export function textBody(text: string): Body {
 	const bytes = Buffer.from(text);
-	const md5 = createHash('md5').update(bytes).digest('base64');
+	const md5 = hash('md5', bytes, 'base64');
 	return { length: bytes.length, md5, open: () => bytes };
 }
 

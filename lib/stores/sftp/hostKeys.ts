@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { FileError } from '../../errors';
 import type { SftpAccount } from './account';
 
@@ -14,7 +14,7 @@ export class WrongHostKey extends FileError {
 }
 
 function digestOf(key: Buffer): string {
-	return createHash('sha256').update(key).digest('base64').replace(/=+$/, '');
+	return hash('sha256', key, 'base64').replace(/=+$/, '');
 }
 
 /** Takes fingerprints with or without their "SHA256:", and whole public keys. */
