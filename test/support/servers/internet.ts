@@ -17,6 +17,8 @@ export interface Seen {
 
 export type Answering = (seen: Seen, response: ServerResponse) => unknown;
 
+/** Node's client, which n8n uses, drops a tunnel whose handshake is answered within the same tick. */
+const DISTANCE_MS = 30;
 const contexts = new Map<string, SecureContext>();
 
 /** The tests' trusted certificate signs one for the host, on the same key. */
@@ -42,7 +44,7 @@ export async function startInternet(answer: Answering) {
 		await answer(each, response);
 	};
 	const secure = createTlsServer(
-		{ SNICallback: (host, done) => done(null, contextFor(host)) },
+		{ SNICallback: (host, done) => setTimeout(done, DISTANCE_MS, null, contextFor(host)) },
 		onRequest,
 	);
 	const proxy = createServer(onRequest)
