@@ -22,6 +22,8 @@ const COLLECTOR_FLAGS = [
 	'--no-allocation-site-pretenuring',
 	// So little survives that waking more threads costs more than they save.
 	'--no-parallel-scavenge',
+	// For `noteSpent`.
+	'--expose-gc',
 ];
 
 /** A quarter of the machine or container, unless the operator chose a size. */

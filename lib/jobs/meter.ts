@@ -1,5 +1,6 @@
 import { assertSizeWithin, observed, ofExactSize } from '../files/bytes';
 import type { OpenFile, Source } from '../files/file';
+import { noteSpent } from '../helper/spentBuffers';
 import type { Host } from '../host';
 import { progressLog } from '../progress';
 import type { Retrier } from '../retrier';
@@ -39,6 +40,7 @@ export class Meter {
 				retrier.signal.throwIfAborted();
 				assertSizeWithin((this.bytes = total += length), this.maxBytes);
 				this.log(this.name, this.bytes);
+				noteSpent(length);
 			});
 			return {
 				...file,

@@ -49,6 +49,21 @@ test('runs share one helper, which holds no secret in its arguments or environme
 		expect(readFileSync(`/proc/${id}/${file}`, 'utf8')).not.toContain('CANARY');
 });
 
+test('spent buffers do not pile up in a large copy', async () => {
+	await withoutHelper();
+	const folder = (await localStore()).folder('spent');
+	const { link } = await siteOf({ small: 'a', large: Buffer.alloc(200_000_000) });
+	async function peakMbAfter(name: string) {
+		const settings = { destination: 'local', folder, key: 'f', options: { connections: 1 } };
+		const { error } = await runNode('transferFile', { link: link(name), ...settings });
+		expect(error).toBeUndefined();
+		const status = readFileSync(`/proc/${helperIds()[0]}/status`, 'utf8');
+		return Number(/VmHWM:\s*(\d+)/.exec(status)![1]) / 1024;
+	}
+	const before = await peakMbAfter('small');
+	expect((await peakMbAfter('large')) - before).toBeLessThan(40);
+});
+
 test('a read and a copy carry on in a new helper, and a POST is not sent again', async () => {
 	const content = numbers(100_000);
 	const [forRead, forCopy, forPost] = await Promise.all(upTo(3).map(() => haltingSite(content)));
