@@ -1,21 +1,16 @@
-import {
-	constants,
-	createBrotliDecompress,
-	createGunzip,
-	createUnzip,
-	gunzipSync,
-} from 'node:zlib';
+import { constants, createBrotliDecompress, createUnzip, gunzipSync } from 'node:zlib';
 import { FileError } from '../errors';
 import { peek, through } from '../files/bytes';
-import type { OpenFile } from '../files/file';
+import type { Bytes, OpenFile } from '../files/file';
+import { gunzipped } from '../files/gzip';
 import { extensionOf } from '../files/names';
 import { HEAD_BYTES, isGzip } from '../files/signatures';
 
-const DECODERS = new Map([
-	['gzip', createGunzip],
-	['x-gzip', createGunzip],
-	['deflate', createUnzip],
-	['br', createBrotliDecompress],
+const DECODERS = new Map<string, (bytes: Bytes, explain: () => FileError) => Bytes>([
+	['gzip', gunzipped],
+	['x-gzip', gunzipped],
+	['deflate', (bytes, explain) => through(bytes, createUnzip(), explain)],
+	['br', (bytes, explain) => through(bytes, createBrotliDecompress(), explain)],
 ]);
 
 function damaged(): FileError {
@@ -48,16 +43,16 @@ export async function withoutTransportEncoding(file: OpenFile, header = ''): Pro
 				'Remove any Accept-Encoding header, or have the server send the file as it is.',
 			);
 		}
-		const createDecoder = DECODERS.get(encoding);
-		if (!createDecoder) continue;
-		if (createDecoder === createGunzip) {
+		const decode = DECODERS.get(encoding);
+		if (!decode) continue;
+		if (decode === gunzipped) {
 			const { head, bytes } = await peek(result.bytes, HEAD_BYTES);
 			result = { ...result, bytes };
 			// Servers also put this label on a stored .gz file, which is then packed only once.
 			const isPackedFile = ['gz', 'tgz', 'gzip'].includes(extensionOf(file.name));
 			if (!isGzip(head) || (isPackedFile && !holdsGzip(head))) continue;
 		}
-		const bytes = through(result.bytes, createDecoder(), damaged);
+		const bytes = decode(result.bytes, damaged);
 		result = { ...result, bytes, size: undefined, sentSize: file.size, range: undefined };
 	}
 	return result;

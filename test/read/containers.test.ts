@@ -158,6 +158,16 @@ test('a tar archive that is cut between two members is refused', async () => {
 	expect(await refusalOf(tar.subarray(0, 1024))).toContain('cut short');
 });
 
+describe.each([1, 512, 300_000])('%d zeros after a gzip member', (zeros) => {
+	const start = Buffer.concat([gzipSync('id,n\n1,a\n'), Buffer.alloc(zeros)]);
+
+	test.each([7, 65_536])('are padding only at the end, in chunks of %d', async (size) => {
+		expect(await rowsOf(start, { chunks: [size] })).toEqual([{ id: '1', n: 'a' }]);
+		const continued = Buffer.concat([start, gzipSync('2,b\n')]);
+		expect(await refusalOf(continued, { chunks: [size] })).toContain('damaged');
+	});
+});
+
 describe('archives from real writers', () => {
 	const password = 'open sesame';
 	const locked = ['locked-old.zip', 'locked-aes128.zip', 'locked-aes256.zip'];

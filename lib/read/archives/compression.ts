@@ -1,6 +1,5 @@
-import { createGunzip } from 'node:zlib';
-import { through } from '../../files/bytes';
 import type { Bytes } from '../../files/file';
+import { gunzipped } from '../../files/gzip';
 import { isGzip, isZstandard } from '../../files/signatures';
 import { damaged } from '../refusals';
 
@@ -11,7 +10,7 @@ export function isCompressed(head: Buffer): boolean {
 /** The content of a gzip or Zstandard file. */
 export async function* decompressed(head: Buffer, bytes: Bytes): Bytes {
 	if (isZstandard(head)) return yield* (await import('./zstandard.js')).unzstd(bytes);
-	yield* through(bytes, createGunzip({ chunkSize: 64 * 1024 }), () => damaged('gzip file'));
+	yield* gunzipped(bytes, () => damaged('gzip file'));
 }
 
 export function withoutCompression(name: string): string {
