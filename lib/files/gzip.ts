@@ -17,6 +17,7 @@ export async function* gunzipped(bytes: Bytes, damaged: () => FileError): Bytes 
 	const hasLostData = (): boolean => dataEnd > gunzip.bytesWritten;
 	try {
 		yield* through(input.iterator({ destroyOnReturn: false }), gunzip, damaged);
+		// Reads what zlib left, up to the first byte that is no padding. It may have left nothing.
 		if ((await input.some(hasLostData)) || hasLostData()) throw damaged();
 	} finally {
 		input.destroy();

@@ -11,7 +11,7 @@ export interface PlainRequest {
 	body?: string;
 }
 
-export type Exchange = (request: PlainRequest) => Promise<{ status: number; body: string }>;
+export type Exchange = (request: PlainRequest) => Promise<{ status: number; body: Uint8Array }>;
 
 /** Sends one request under the proxy and egress rules, and gives its short answer. */
 export async function exchange(
@@ -24,7 +24,7 @@ export async function exchange(
 	try {
 		const hop = { ...request, link: Link.parse(url), allowPrivate: true };
 		const { status, bytes } = await transport.send(hop, signal);
-		return { status, body: String((await peek(bytes, MIB)).head) };
+		return { status, body: (await peek(bytes, MIB)).head };
 	} finally {
 		await transport.close();
 	}

@@ -39,7 +39,7 @@ function stsConfig(region: string, exchange: Exchange): ClientConfig {
 		const { protocol, hostname, port, path, method, headers, body } = request;
 		const url = `${protocol}//${hostname}${port ? `:${port}` : ''}${path}`;
 		const answer = await exchange({ url, method, headers, body });
-		return { response: { statusCode: answer.status, headers: {}, body: Buffer.from(answer.body) } };
+		return { response: { statusCode: answer.status, headers: {}, body: answer.body } };
 	}
 	// Repeats are left to the file's one budget of retries.
 	return { region, maxAttempts: 1, requestHandler: { handle } };
