@@ -1,6 +1,6 @@
 // Reads Linux's figures for each process.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { helperIds } from '../test/support/helper';
+import { writeFileSync } from 'node:fs';
+import { helperIds, megabytes } from '../test/support/helper';
 import {
 	UNSAVED,
 	batchTrigger,
@@ -17,11 +17,6 @@ import { MIB, filesLabel, number, printHead, printRow, time } from './report';
 import { isWanted, sized } from './settings';
 import { host, linkItems } from './site';
 
-function megabytes(pid: number, field: 'VmRSS' | 'VmHWM'): number {
-	const status = readFileSync(`/proc/${pid}/status`, 'utf8');
-	return Math.round(Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)![1]) / 1024);
-}
-
 /** Added memory is the rise of n8n's peak, and the whole peak of a new helper. */
 async function measure(lab: Lab, name: string, node: NodeSpec, items?: object[]): Promise<void> {
 	const pid = lab.n8n.child.pid!;
@@ -32,7 +27,8 @@ async function measure(lab: Lab, name: string, node: NodeSpec, items?: object[])
 	writeFileSync(`/proc/${pid}/clear_refs`, '5');
 	const before = megabytes(pid, 'VmRSS');
 	const { ms, nodeMs, subWorkflowMs } = (await run())!;
-	const [rise, helper] = [megabytes(pid, 'VmHWM') - before, megabytes(helperIds(pid)[0], 'VmHWM')];
+	const rise = Math.round(megabytes(pid, 'VmHWM')) - Math.round(before);
+	const helper = Math.round(megabytes(helperIds(pid)[0], 'VmHWM'));
 	printRow(
 		name,
 		time(ms),

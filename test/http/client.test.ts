@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { createSecureServer } from 'node:http2';
-import { connect, createServer } from 'node:net';
+import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { networkError } from '../../lib/errors';
 import { certificate } from '../support/certificate';
 import { bearerFor, clientWith, fetched, sourceAt } from '../support/links';
-import { redirect } from '../support/servers/http';
+import { redirect, tunnel } from '../support/servers/http';
 import { site } from '../support/sites';
 
 test.each([
@@ -71,13 +71,7 @@ test.each(['directly', 'through a proxy'])(
 		await once(server.listen(0, '127.0.0.1'), 'listening');
 		const { port } = server.address() as any;
 		const proxy = await site(() => {});
-		proxy.server.on('connect', (_, socket) => {
-			const target = connect(port, '127.0.0.1', () => socket.write('HTTP/1.1 200 OK\r\n\r\n'));
-			socket
-				.on('error', () => {})
-				.pipe(target.on('error', () => {}))
-				.pipe(socket);
-		});
+		proxy.server.on('connect', (_, socket) => tunnel(socket, port));
 		const client = clientWith({ routeTo: () => (way === 'directly' ? '' : proxy.origin) });
 		const { content } = await fetched(sourceAt(`https://127.0.0.1:${port}/`, client));
 		expect(String(content)).toBe('1.1');

@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { request as forward } from 'node:http';
-import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { certificate, makeCertificate } from '../support/certificate';
 import { contentOf, runNode, type RunOptions } from '../support/engine';
-import { cutAfter, redirect } from '../support/servers/http';
+import { cutAfter, redirect, tunnel } from '../support/servers/http';
 import { LOOPBACK, site } from '../support/sites';
 
 const CSV = 'a\n1\n';
@@ -214,11 +213,7 @@ test("every hop goes through n8n's proxy, which sees no sign-in for https", asyn
 	const tunnels: string[] = [];
 	proxy.server.on('connect', (request, socket) => {
 		tunnels.push(JSON.stringify([request.url, request.headers]));
-		const target = connect(b.port, '127.0.0.1', () => socket.write('HTTP/1.1 200 OK\r\n\r\n'));
-		socket
-			.on('error', () => {})
-			.pipe(target.on('error', () => {}))
-			.pipe(socket);
+		tunnel(socket, b.port);
 	});
 	vi.stubEnv('ALL_PROXY', proxy.origin);
 	const credentials = { fileLinksSignInApi: { baseUrl: b.origin, token: 'SECRET' } };

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, readdirSync, renameSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { contentOf, load, runNode } from '../support/engine';
-import { helperIds, signalHelpers } from '../support/helper';
+import { helperIds, megabytes, signalHelpers } from '../support/helper';
 import { lacks } from '../support/programs';
 import { scratchFolder } from '../support/scratch';
 import { until } from '../support/servers/process';
@@ -57,8 +57,7 @@ test('spent buffers do not pile up in a large copy', async () => {
 		const settings = { destination: 'local', folder, key: 'f', options: { connections: 1 } };
 		const { error } = await runNode('transferFile', { link: link(name), ...settings });
 		expect(error).toBeUndefined();
-		const status = readFileSync(`/proc/${helperIds()[0]}/status`, 'utf8');
-		return Number(/VmHWM:\s*(\d+)/.exec(status)![1]) / 1024;
+		return megabytes(helperIds()[0], 'VmHWM');
 	}
 	const before = await peakMbAfter('small');
 	expect((await peakMbAfter('large')) - before).toBeLessThan(40);

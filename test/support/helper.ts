@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 
 /** The process IDs of the helpers that this process, or the given one, has started. */
 export function helperIds(parent = process.pid): number[] {
@@ -15,4 +16,10 @@ export function signalHelpers(signal: NodeJS.Signals = 'SIGKILL', parent?: numbe
 	const ids = helperIds(parent);
 	for (const id of ids) process.kill(id, signal);
 	return ids;
+}
+
+/** A process's resident size or its peak, as Linux counts them. */
+export function megabytes(pid: number, field: 'VmRSS' | 'VmHWM'): number {
+	const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+	return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)![1]) / 1024;
 }

@@ -6,7 +6,8 @@ import {
 	type ServerResponse,
 } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
-import type { AddressInfo } from 'node:net';
+import { connect, type AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
 
 type Handler = (request: IncomingMessage, response: ServerResponse, count: number) => unknown;
 
@@ -96,4 +97,13 @@ export function sendRange(
 ): void {
 	const { status, headers, body } = rangeAnswer(request, content, etag);
 	response.writeHead(status, headers).end(body);
+}
+
+/** Answers a CONNECT as a proxy does, with a tunnel to this port on loopback. */
+export function tunnel(socket: Duplex, port: number): void {
+	const target = connect(port, '127.0.0.1', () => socket.write('HTTP/1.1 200 OK\r\n\r\n'));
+	socket
+		.on('error', () => {})
+		.pipe(target.on('error', () => {}))
+		.pipe(socket);
 }
